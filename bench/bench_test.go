@@ -1,0 +1,60 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestPayloadsAreJSONOfTheStatedSize(t *testing.T) {
+	for _, size := range []int{smallPayload, largePayload} {
+		body := appendPayload(nil, 999_999, size)
+		require.Len(t, body, size)
+		require.True(t, json.Valid(body))
+
+		n, err := readNumber(bytes.NewReader(body))
+		require.NoError(t, err)
+		require.Equal(t, 999_999, n)
+	}
+}
+
+func TestTallyAcceptsOnlyEachWebhookOnce(t *testing.T) {
+	check := func(bodies ...string) error {
+		arrivals := newTally(2)
+		for _, body := range bodies {
+			arrivals.receive(nil, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)))
+		}
+		return arrivals.check()
+	}
+	require.NoError(t, check(payload(0), `{"n": 1, "data": {"as": "MySQL spells it"}}`))
+	require.Error(t, check(payload(0)), "a loss")
+	require.Error(t, check(payload(0), payload(0)), "a repeat that hides a loss")
+	require.Error(t, check(payload(0), payload(1), payload(1)), "a repeat")
+	require.Error(t, check(payload(0), payload(1), payload(2)), "a stranger")
+}
+
+func TestReportJudgesMediansAgainstTheirReference(t *testing.T) {
+	results := newColumn(mariaDB)
+	results.samples = map[*figure][]float64{
+		ceiling: {90_000, 20_000, 10_000}, published: {2000}, drained: {5000}, latencyP99: {31},
+		memoryOf("consumer", smallPayload): {20, 120, 30},
+	}
+	text := resultsTable([]*column{results})
+	require.Contains(t, text, "| 2,000/s (0.100) **missed** |")
+	require.Contains(t, text, "| 5,000/s (0.250) |")
+	require.Contains(t, text, "| 31.0 ms **missed** |")
+	require.Contains(t, text, "| 120 MiB **missed** |")
+}
+
+func TestPlanAddsTheReferencesOfAMeasure(t *testing.T) {
+	var names []string
+	for _, m := range plan(options{only: []string{"million"}, rounds: 2}, mySQL) {
+		names = append(names, m.name)
+	}
+	require.Equal(t, []string{"ceiling", "drain", "ceiling", "drain", "million"}, names)
+}

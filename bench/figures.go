@@ -1,0 +1,98 @@
+package main
+
+// A figure is one row of the report.
+type figure struct {
+	label, unit string
+	// of makes the targets ratios to another figure of the same run.
+	of *figure
+	// must and goal are floors for a rate, and upper limits for the rest. Zero sets none.
+	must, goal float64
+	// worst reports the largest sample in place of the median.
+	worst bool
+}
+
+const perSecond = "/s"
+
+var figures []*figure
+
+// The report keeps the order of these declarations.
+var (
+	ceiling   = rate("Ceiling: 64 clients straight to the receiver", nil, 0, 0)
+	published = rate("One webhook a request from 64 clients", ceiling, 0.125, 0.20)
+	drained   = rate("Plain drain", ceiling, 0.22, 0.40)
+
+	latencyP50 = limit("Publish to arrival at 100/s, p50", "ms", 10, 0)
+	latencyP99 = limit("Publish to arrival at 100/s, p99", "ms", 30, 10)
+
+	afterMillion     = rate("Drain beside a million finished rows", drained, 0.8, 0.95)
+	drainedMillion   = rate("Drain of a million rows", drained, 0.8, 0.95)
+	manyDestinations = rate("Drain over 1,000 destinations", drained, 0.8, 0.95)
+	fannedOut        = rate("Fan-out to 10 endpoints", drained, 0.8, 0)
+	ordered          = rate("Drain with 1,000 ordering keys", drained, 0.5, 0)
+
+	oneConsumer   = rate("1 consumer at CONCURRENCY=32, receiver taking 200 ms", nil, 0, 0)
+	twoConsumers  = rate("2 such consumers", oneConsumer, 1.8, 2)
+	fourConsumers = rate("4 such consumers", oneConsumer, 3.4, 4)
+
+	besideHanging = limit("Healthy p99 while 10 receivers hang with 2,000 rows each", "ms", 250, 0)
+	besideTurning = limit("Healthy p99 while one turns from fast to hanging", "ms", 250, 0)
+	besideDead    = limit("Healthy p99 while a million rows wait for a dead one", "ms", 250, 0)
+
+	outageRequests = limit("3,000 rows, 503 for 10 s: requests while down", "", 300, 0)
+	outageRecovery = limit("3,000 rows, 503 for 10 s: all delivered after", "s", 10, 0)
+
+	overview         = limit("A million finished rows: overview", "ms", 200, 0)
+	listByStatus     = limit("… list of the completed", "ms", 200, 0)
+	listByRareStatus = limit("… list of the failed, which are the oldest", "ms", 200, 0)
+	listByEndpoint   = limit("… list of an endpoint's, which are the oldest", "ms", 200, 0)
+	listUntil        = limit("… list until the table's first seconds", "ms", 200, 0)
+	listSince        = limit("… list since then", "ms", 200, 0)
+	searchCommon     = limit("… payload search, one row in 1,000 matching", "ms", 0, 0)
+	searchAbsent     = limit("… payload search, no row matching", "ms", 0, 0)
+	whileBrowsing    = rate("… drain under five overviews and lists a second", afterMillion, 0.9, 0)
+	overviewWaiting  = limit("A million waiting rows: overview", "ms", 200, 0)
+	listWaiting      = limit("… list of the pending", "ms", 200, 0)
+
+	idleEngine   = limit("Idle: the engine's processes together", "% of a core", 1, 0)
+	idleDatabase = limit("Idle: the database", "% of a core", 0, 0)
+	idleReads    = limit("Idle: rows read, where one scan would read 20,000", "", idleRows, 0)
+
+	smallMemory = memories("1 KiB", 100, 50)
+	largeMemory = memories("4 MiB", 0, 0)
+)
+
+func rate(label string, of *figure, must, goal float64) *figure {
+	return declare(figure{label: label, unit: perSecond, of: of, must: must, goal: goal})
+}
+
+func limit(label, unit string, must, goal float64) *figure {
+	return declare(figure{label: label, unit: unit, must: must, goal: goal})
+}
+
+func memories(size string, must, goal float64) map[string]*figure {
+	byRole := map[string]*figure{}
+	for _, role := range []string{"producer", "consumer", "serve"} {
+		label := "Peak memory of `" + role + "`, " + size + " payloads"
+		byRole[role] = declare(figure{label: label, unit: "MiB", must: must, goal: goal, worst: true})
+	}
+	return byRole
+}
+
+func memoryOf(role string, payloadSize int) *figure {
+	if payloadSize == largePayload {
+		return largeMemory[role]
+	}
+	return smallMemory[role]
+}
+
+func declare(f figure) *figure {
+	figures = append(figures, &f)
+	return &f
+}
+
+func (f *figure) meets(value, target float64) bool {
+	if f.unit == perSecond {
+		return value >= target
+	}
+	return value <= target
+}

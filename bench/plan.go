@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"slices"
+)
+
+type measure struct {
+	name string
+	run  func(context.Context, *trial) error
+	// needs names the measure that this one's figures are divided by.
+	needs string
+	// everywhere is for those that run on every stack unasked, once for those too slow to repeat.
+	everywhere, once bool
+}
+
+var measures = []measure{
+	{name: "ceiling", run: measureCeiling},
+	{name: "publish", run: measurePublish, needs: "ceiling", everywhere: true},
+	{name: "drain", run: measureDrain, needs: "ceiling", everywhere: true},
+	{name: "latency", run: measureLatency, everywhere: true},
+	{name: "destinations", run: measureDestinations, needs: "drain"},
+	{name: "fanout", run: measureFanOut, needs: "drain"},
+	{name: "ordering", run: measureOrdering, needs: "drain"},
+	{name: "scaling", run: measureScaling},
+	{name: "hanging", run: measureHanging},
+	{name: "turning", run: measureTurning},
+	{name: "outage", run: measureOutage},
+	{name: "idle", run: measureIdle},
+	{name: "million", run: measureMillion, needs: "drain", once: true},
+	{name: "dead", run: measureDead, once: true},
+	{name: "large", run: measureLarge, once: true},
+}
+
+func measureNames() (names []string) {
+	for _, m := range measures {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// plan interleaves the rounds, so that a slow minute of the machine falls on a figure and its reference alike.
+func plan(o options, stack string) []measure {
+	var repeated, single []measure
+	for _, m := range measures {
+		switch {
+		case !wanted(m, o, stack):
+		case m.once:
+			single = append(single, m)
+		default:
+			repeated = append(repeated, m)
+		}
+	}
+	return append(slices.Repeat(repeated, o.rounds), single...)
+}
+
+func wanted(m measure, o options, stack string) bool {
+	if slices.Contains(o.only, m.name) || len(o.only) == 0 && (m.everywhere || stack == mariaDB) {
+		return true
+	}
+	return slices.ContainsFunc(measures, func(other measure) bool { return other.needs == m.name && wanted(other, o, stack) })
+}

@@ -1,0 +1,118 @@
+package faults
+
+import (
+	"net/http"
+	"testing"
+
+	amqp "github.com/rabbitmq/amqp091-go"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/test/rig"
+)
+
+var queues = []string{"deliver", "retry.300ms", "retry.2s", "invalid"}
+
+// What a person can do in the management UI, done through the API that its buttons call.
+var (
+	purgeQueues = fault{"queues purged", broker, 0, func(w *world) func() {
+		for _, name := range queues {
+			w.manage("DELETE", name, "/contents")
+		}
+		return nothingToMend
+	}}
+	deleteDeliver = fault{"delivery queue deleted", broker, 0, deleteQueue("deliver")}
+	deleteRetry   = fault{"retry queue deleted", broker, 0, deleteQueue("retry.300ms")}
+	publishJunk   = fault{"junk published", broker, 0, func(w *world) func() {
+		for _, body := range junk {
+			w.Rabbit.Publish(w.t, w.Queue("deliver"), body)
+			w.Rabbit.Publish(w.t, w.Queue("retry.300ms"), body)
+		}
+		return nothingToMend
+	}}
+	// One more copy of each message comes at once, and another when it is stale.
+	doubleMessages = fault{"messages doubled", broker, 0, func(w *world) func() {
+		bodies := w.peek(10)
+		again := func() {
+			for _, body := range bodies {
+				w.Rabbit.Publish(w.t, w.Queue("deliver"), body)
+			}
+		}
+		again()
+		return again
+	}}
+)
+
+var junk = []string{
+	"", "hello", "null", "[]", `{"id":"seven"}`, `{"id":-1,"ticket":-1}`, `{"id":1e400}`,
+	`{"id":999999999,"ticket":1,"attempt":1,"destination":"nowhere.invalid:443"}`,
+	`{"id":1,"ticket":7,"attempt":200,"destination":""}`,
+}
+
+func (w *world) manage(method, queue, rest string) {
+	w.t.Helper()
+	w.Rabbit.Management().Call(w.t, http.StatusNoContent, method+" /api/queues/%2F/"+w.Queue(queue)+rest, nil)
+}
+
+func deleteQueue(name string) func(*world) func() {
+	return func(w *world) func() {
+		w.manage("DELETE", name, "")
+		return func() {
+			rig.Eventually(w.t, name+" is declared again", func() bool { return w.Rabbit.Depth(w.t, w.Queue(name)) >= 0 })
+		}
+	}
+}
+
+// peek reads n messages on their way to the consumers, and puts them back.
+func (w *world) peek(n int) (bodies []string) {
+	w.t.Helper()
+	channel := w.Rabbit.Channel(w.t)
+	defer channel.Close()
+	require.NoError(w.t, channel.Qos(n, 0, false))
+	messages, err := channel.Consume(w.Queue("deliver"), "", false, false, false, false, amqp.Table{"x-priority": 1})
+	require.NoError(w.t, err)
+	rig.Eventually(w.t, "messages pass by", func() bool {
+		for {
+			select {
+			case message, open := <-messages:
+				require.True(w.t, open, "the broker closed the channel")
+				bodies = append(bodies, string(message.Body))
+			default:
+				return len(bodies) >= n
+			}
+		}
+	})
+	return bodies
+}
+
+func TestQueuesPurged(t *testing.T) {
+	t.Parallel()
+	w := busyWorld(t, sharedStack(t))
+	w.suffer(0, purgeQueues)
+
+	// The delivery queue holds something only while nobody reads it.
+	restarts := []func(){w.terminate(w.consumers[0]), w.terminate(w.consumers[1])}
+	rig.Eventually(t, "messages wait", func() bool { return w.Rabbit.Depth(t, w.Queue("deliver")) >= 20 })
+	purgeQueues.strike(w)
+	for _, restart := range restarts {
+		restart()
+	}
+	w.awaitRecovery()
+	w.verify()
+}
+
+func TestQueuesDeleted(t *testing.T) {
+	t.Parallel()
+	w := busyWorld(t, sharedStack(t))
+	w.suffer(0, deleteRetry)
+	w.suffer(0, deleteDeliver)
+	w.verify()
+}
+
+func TestJunkAndDoubledMessages(t *testing.T) {
+	t.Parallel()
+	w := busyWorld(t, sharedStack(t))
+	w.suffer(0, publishJunk)
+	w.suffer(0, doubleMessages)
+	w.verify()
+	require.Positive(t, w.Rabbit.Depth(t, w.Queue("invalid")))
+}

@@ -1,0 +1,77 @@
+package faults
+
+import (
+	"database/sql"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/test/rig"
+)
+
+// historyURL marks rows that were finished before the ledger began.
+const historyURL = "https://example.com/history"
+
+// verify ends the scenario, and fails the test if any promise was broken.
+func (w *world) verify() report {
+	w.t.Helper()
+	r := w.audit()
+	if len(r.findings) > 0 {
+		w.t.Fatalf("%d findings with HQ_SEED=%d; the first:\n%s", len(r.findings), seed, strings.Join(r.findings[:min(len(r.findings), 15)], "\n"))
+	}
+	require.Positive(w.t, r.completed)
+	w.t.Logf("%d completed, %d failed, %d requests, %d repeats", r.completed, r.failed, r.requests, r.repeats)
+	return r
+}
+
+// audit stops the load, waits for the table to come to rest, and stops the engine, so that nothing more can arrive.
+func (w *world) audit() report {
+	w.t.Helper()
+	w.stopLoad()
+	w.awaitRest()
+	w.requireRunning()
+	for _, n := range w.nodes() {
+		require.NoError(w.t, n.Stop())
+	}
+	return w.ledger.audit(w.readTable())
+}
+
+func (w *world) awaitRest() {
+	w.t.Helper()
+	rig.Eventually(w.t, "every event is fanned out", func() bool {
+		return w.Int(w.t, "SELECT COUNT(*) FROM wp_webhook_events") == w.Int(w.t, "SELECT COUNT(DISTINCT event_id) FROM wp_webhook_queue")
+	})
+	w.AwaitCount(w.t, 0, "status IN ('pending', 'processing')")
+}
+
+func (w *world) readTable() map[webhook][]row {
+	logs := map[int64][]logged{}
+	w.each("SELECT queue_id, number, COALESCE(status_code, 0), kind, counted FROM wp_webhook_attempts ORDER BY number", func(rows *sql.Rows) error {
+		var id int64
+		var line logged
+		err := rows.Scan(&id, &line.number, &line.status, &line.kind, &line.counted)
+		logs[id] = append(logs[id], line)
+		return err
+	})
+	table := map[webhook][]row{}
+	w.each("SELECT id, url, payload, status, COALESCE(reason, ''), attempts FROM wp_webhook_queue WHERE url <> '"+historyURL+"'", func(rows *sql.Rows) error {
+		var r row
+		var url, payload string
+		err := rows.Scan(&r.id, &url, &payload, &r.status, &r.reason, &r.attempts)
+		r.log = logs[r.id]
+		hook := webhook{serialOf(payload), url}
+		table[hook] = append(table[hook], r)
+		return err
+	})
+	return table
+}
+
+func (w *world) each(query string, scan func(*sql.Rows) error) {
+	rows, err := w.DB.Query(query)
+	require.NoError(w.t, err)
+	defer rows.Close()
+	for rows.Next() {
+		require.NoError(w.t, scan(rows))
+	}
+	require.NoError(w.t, rows.Err())
+}

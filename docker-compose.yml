@@ -1,0 +1,125 @@
+# scripts/new-env && docker compose up --detach --wait --scale consumer=3
+# See docs/deployment.md.
+
+x-engine: &engine
+  image: ${ENGINE_IMAGE:-hookqueue:local}
+  pull_policy: never
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  # The engine needs HOOKQUEUE_TIMEOUT and ten seconds more to finish what it is sending.
+  stop_grace_period: ${STOP_GRACE_PERIOD:-30s}
+  env_file: .env
+  environment:
+    HOOKQUEUE_DATABASE_URL: ${HOOKQUEUE_DATABASE_URL:-hookqueue:${MYSQL_PASSWORD}@tcp(mysql:3306)/hookqueue}
+    HOOKQUEUE_AMQP_URL: amqp://hookqueue:${RABBITMQ_PASSWORD}@rabbitmq:5672/
+    HOOKQUEUE_API_TOKEN: ${HOOKQUEUE_API_TOKEN:?run scripts/new-env, or set it in .env}
+    HOOKQUEUE_MANAGEMENT_URL: ${HOOKQUEUE_MANAGEMENT_URL:-http://127.0.0.1:${MANAGEMENT_PORT:-15672}}
+    MYSQL_ROOT_PASSWORD: "" # env_file would hand it over
+  logging: &logging
+    driver: json-file
+    options: {max-size: 20m, max-file: "5"}
+
+services:
+  producer:
+    <<: *engine
+    build:
+      context: .
+      args: [GO_IMAGE, VERSION]
+    command: producer
+    ports: ["127.0.0.1:${API_PORT:-8080}:8080"]
+    depends_on:
+      mysql: {condition: service_healthy}
+      rabbitmq: {condition: service_healthy}
+
+  consumer:
+    <<: *engine
+    command: consumer
+    depends_on:
+      producer: {condition: service_healthy}
+
+  mysql:
+    image: ${MYSQL_IMAGE:-mysql:8.4}
+    restart: unless-stopped
+    stop_grace_period: 60s
+    environment:
+      MYSQL_DATABASE: hookqueue
+      MYSQL_USER: hookqueue
+      MYSQL_PASSWORD: ${MYSQL_PASSWORD:?run scripts/new-env, or set it in .env}
+      MYSQL_ROOT_PASSWORD: ${MYSQL_ROOT_PASSWORD:?run scripts/new-env, or set it in .env}
+    ports: ["127.0.0.1:${MYSQL_PORT:-3307}:3306"]
+    volumes: ["mysql:/var/lib/mysql"]
+    healthcheck:
+      # Over TCP, because the temporary server of a first start answers on the socket.
+      test: [CMD, mysqladmin, ping, --host=127.0.0.1, --silent]
+      interval: 5s
+      start_period: 5m
+    logging: *logging
+
+  rabbitmq:
+    image: ${RABBITMQ_IMAGE:-rabbitmq:4.2-management}
+    # The data folder is named after the host: under a new name the queues would start empty.
+    hostname: rabbitmq
+    restart: unless-stopped
+    stop_grace_period: 60s
+    ports: ["127.0.0.1:${MANAGEMENT_PORT:-15672}:15672"]
+    volumes:
+      - rabbitmq:/var/lib/rabbitmq
+      - ./definitions.json:/etc/rabbitmq/definitions/1-queues.json:ro,z
+    configs:
+      - {source: rabbitmq-user, target: /etc/rabbitmq/definitions/2-user.json}
+      - {source: rabbitmq-conf, target: /etc/rabbitmq/conf.d/30-hookqueue.conf}
+    healthcheck:
+      # The port opens once the definitions are in. rabbitmq-diagnostics would start an Erlang VM
+      # for each check, and on a first start can write a cookie that the server cannot read.
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/5672"]
+      interval: 5s
+      start_period: 5m
+    logging: *logging
+
+  wordpress:
+    profiles: [wordpress]
+    image: ${WORDPRESS_IMAGE:-wordpress:apache}
+    restart: unless-stopped
+    environment:
+      WORDPRESS_DB_HOST: mysql
+      WORDPRESS_DB_NAME: hookqueue
+      WORDPRESS_DB_USER: hookqueue
+      WORDPRESS_DB_PASSWORD: ${MYSQL_PASSWORD}
+      WORDPRESS_TABLE_PREFIX: ${HOOKQUEUE_TABLE_PREFIX:-wp_}
+      HOOKQUEUE_TOKEN: ${HOOKQUEUE_API_TOKEN}
+      WORDPRESS_CONFIG_EXTRA: |
+        define( 'HOOKQUEUE_URL', 'http://producer:8080' );
+        define( 'HOOKQUEUE_TOKEN', getenv( 'HOOKQUEUE_TOKEN' ) );
+        define( 'HOOKQUEUE_SHARED_DATABASE', true );
+    ports: ["127.0.0.1:${WORDPRESS_PORT:-8000}:80"]
+    volumes:
+      - wordpress:/var/www/html
+      - ./wordpress/hookqueue:/var/www/html/wp-content/plugins/hookqueue:ro,z
+    healthcheck:
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/80"]
+      interval: 5s
+      start_period: 1m
+    depends_on:
+      producer: {condition: service_healthy}
+    logging: *logging
+
+configs:
+  rabbitmq-conf:
+    content: |
+      definitions.import_backend = local_filesystem
+      definitions.local.path = /etc/rabbitmq/definitions
+  # A broker that loads definitions at boot ignores RABBITMQ_DEFAULT_USER, so the user is a definition too.
+  rabbitmq-user:
+    content: |
+      {
+        "users": [{"name": "hookqueue", "tags": ["administrator"],
+                   "password": "${RABBITMQ_PASSWORD:?run scripts/new-env, or set it in .env}"}],
+        "permissions": [{"user": "hookqueue", "vhost": "/", "configure": ".*", "write": ".*", "read": ".*"}]
+      }
+
+volumes:
+  mysql:
+  rabbitmq:
+  wordpress:

@@ -1,0 +1,88 @@
+<?php
+
+declare( strict_types = 1 );
+
+namespace Hookqueue\Admin;
+
+/**
+ * The engine's and the plugin's codes in the user's language. A code that is newer than the plugin is shown as it is.
+ */
+final class Labels {
+
+	public static function status( string $status ): string {
+		return array(
+			'pending'    => __( 'Pending', 'hookqueue' ),
+			'processing' => __( 'Processing', 'hookqueue' ),
+			'completed'  => __( 'Completed', 'hookqueue' ),
+			'failed'     => __( 'Failed', 'hookqueue' ),
+			'active'     => __( 'Active', 'hookqueue' ),
+			'paused'     => __( 'Paused', 'hookqueue' ),
+			'disabled'   => __( 'Disabled', 'hookqueue' ),
+		)[ $status ] ?? $status;
+	}
+
+	public static function reason( ?string $reason ): string {
+		return array(
+			'attempts_exhausted' => __( 'Every attempt failed.', 'hookqueue' ),
+			'gone'               => __( 'The receiver answered 410 Gone.', 'hookqueue' ),
+			'forbidden_address'  => __( 'The address is private. Add it to the engine’s HOOKQUEUE_ALLOW_NETWORKS.', 'hookqueue' ),
+			'invalid_url'        => __( 'The URL is not valid.', 'hookqueue' ),
+			'invalid_payload'    => __( 'The payload is not valid.', 'hookqueue' ),
+			'invalid_headers'    => __( 'The headers are not valid.', 'hookqueue' ),
+			'invalid_status'     => __( 'The row had no valid status.', 'hookqueue' ),
+			'payload_too_large'  => __( 'The payload is too large.', 'hookqueue' ),
+			'cancelled'          => __( 'It was cancelled.', 'hookqueue' ),
+			'endpoint_deleted'   => __( 'Its endpoint was deleted.', 'hookqueue' ),
+			'destination_down'   => __( 'The receiver was down for too long.', 'hookqueue' ),
+			'failing'            => __( 'The receiver kept failing.', 'hookqueue' ),
+		)[ (string) $reason ] ?? (string) $reason;
+	}
+
+	/**
+	 * @return array<string, string>
+	 */
+	public static function objects(): array {
+		return array(
+			'post'    => __( 'Post', 'hookqueue' ),
+			'user'    => __( 'User', 'hookqueue' ),
+			'comment' => __( 'Comment', 'hookqueue' ),
+			'media'   => __( 'Media', 'hookqueue' ),
+		);
+	}
+
+	/**
+	 * @return array<string, string> When each built-in event is published.
+	 */
+	public static function events(): array {
+		return array(
+			'post.published'   => __( 'A post is published, by hand or on schedule', 'hookqueue' ),
+			'post.updated'     => __( 'A published post changes', 'hookqueue' ),
+			'post.unpublished' => __( 'A published post becomes a draft or private', 'hookqueue' ),
+			'post.trashed'     => __( 'A post is moved to the trash', 'hookqueue' ),
+			'post.deleted'     => __( 'A post is deleted for good', 'hookqueue' ),
+			'user.created'     => __( 'A user is added', 'hookqueue' ),
+			'user.updated'     => __( 'A user’s name, email, website or role changes', 'hookqueue' ),
+			'user.deleted'     => __( 'A user is deleted', 'hookqueue' ),
+			'comment.created'  => __( 'A comment that is not spam arrives', 'hookqueue' ),
+			'comment.updated'  => __( 'A comment is edited, approved or unapproved', 'hookqueue' ),
+			'comment.deleted'  => __( 'A comment is trashed, deleted or marked as spam', 'hookqueue' ),
+			'media.uploaded'   => __( 'A file is uploaded', 'hookqueue' ),
+			'media.deleted'    => __( 'A file is deleted', 'hookqueue' ),
+		);
+	}
+
+	/**
+	 * Names what a built-in event is about, such as "Post 12: Hello".
+	 *
+	 * @param mixed $payload
+	 */
+	public static function subject( $payload ): string {
+		$data = is_array( $payload ) && is_array( $payload['data'] ?? null ) ? array_filter( $payload['data'], 'is_scalar' ) : array();
+		$kind = self::objects()[ (string) ( $data['object'] ?? '' ) ] ?? null;
+		if ( null === $kind || ! isset( $data['id'] ) ) {
+			return '';
+		}
+		$name = (string) ( $data['title'] ?? $data['login'] ?? $data['author_name'] ?? '' );
+		return "$kind {$data['id']}" . ( '' === $name ? '' : ': ' . wp_html_excerpt( $name, 80, '…' ) );
+	}
+}

@@ -1,0 +1,133 @@
+<?php
+
+declare( strict_types = 1 );
+
+namespace Hookqueue\Admin;
+
+use Hookqueue\Failure;
+
+/**
+ * One page of wp-admin. Its forms post back to it, and pass the capability and nonce checks here, in one place.
+ */
+abstract class Screen {
+
+	public const SLUG = '';
+
+	private string $error = '';
+
+	abstract public function title(): string;
+
+	/**
+	 * Prints what follows the title. May throw a Failure, which is shown instead.
+	 */
+	abstract protected function content(): void;
+
+	/**
+	 * Carries out a form's action. May throw a Failure, which is shown above the form as it was filled in.
+	 *
+	 * @return string What to tell the user.
+	 */
+	abstract protected function act( string $action ): string;
+
+	/**
+	 * @param array<string, string|int> $query
+	 */
+	public static function url( array $query = array() ): string {
+		return admin_url( 'admin.php?' . http_build_query( array( 'page' => static::SLUG ) + array_filter( $query ), '', '&' ) );
+	}
+
+	/**
+	 * Prints the hidden fields of a form.
+	 */
+	public static function fields( string $action ): void {
+		printf(
+			'<input type="hidden" name="hookqueue_action" value="%s"><input type="hidden" name="_wpnonce" value="%s">',
+			esc_attr( $action ),
+			esc_attr( wp_create_nonce( static::SLUG . "_$action" ) )
+		);
+	}
+
+	/**
+	 * Prints a form that is a single button. It posts to this screen with the given query.
+	 *
+	 * @param array<string, string|int> $query
+	 */
+	public static function button( string $action, string $label, array $query = array(), string $question = '' ): void {
+		$url    = static::url( $query );
+		$screen = static::class;
+		View::show( 'button', compact( 'screen', 'action', 'label', 'url', 'question' ) );
+	}
+
+	public function handle(): void {
+		$action = $this->posted( 'hookqueue_action' );
+		if ( '' === $action ) {
+			return;
+		}
+		if ( ! current_user_can( Admin::capability() ) ) {
+			wp_die( esc_html__( 'You are not allowed to manage webhooks.', 'hookqueue' ), '', 403 );
+		}
+		check_admin_referer( static::SLUG . "_$action" );
+		try {
+			set_transient( $this->notice_key(), $this->act( $action ), MINUTE_IN_SECONDS );
+		} catch ( Failure $failure ) {
+			$this->error = $failure->getMessage();
+			return;
+		}
+		wp_safe_redirect( $this->url_after( $action ), 303 );
+		exit;
+	}
+
+	public function render(): void {
+		printf( '<div class="wrap hookqueue"><h1>%s</h1><hr class="wp-header-end">', esc_html( $this->title() ) );
+		View::notice( 'success', (string) get_transient( $this->notice_key() ) );
+		delete_transient( $this->notice_key() );
+		View::notice( 'error', $this->error );
+		try {
+			$this->content();
+		} catch ( Failure $failure ) {
+			View::notice( 'not_set_up' === $failure->reason ? 'info' : 'error', $failure->getMessage() === $this->error ? '' : $failure->getMessage() );
+			printf( '<p><a class="button" href="%s">%s</a></p>', esc_url( Settings_Screen::url() ), esc_html__( 'Open the settings', 'hookqueue' ) );
+		}
+		echo '</div>';
+	}
+
+	protected function url_after( string $action ): string {
+		return static::url();
+	}
+
+	/**
+	 * Values are not passed through sanitize_text_field(), which would strip %2F from a URL. Views escape them.
+	 */
+	protected function posted( string $name ): string {
+		return $this->text( $_POST[ $name ] ?? '' );
+	}
+
+	/**
+	 * @return string[]
+	 */
+	protected function posted_list( string $name ): array {
+		return array_values( array_filter( array_map( array( $this, 'text' ), (array) ( $_POST[ $name ] ?? array() ) ) ) );
+	}
+
+	/**
+	 * @return string[] What was typed into a field, split at commas and line ends.
+	 */
+	protected function posted_words( string $name ): array {
+		return array_values( array_unique( array_filter( array_map( 'trim', preg_split( '/[,\r\n]/', $this->posted( $name ) ) ) ) ) );
+	}
+
+	protected function query( string $name ): string {
+		return $this->text( $_GET[ $name ] ?? '' );
+	}
+
+	/**
+	 * @param mixed $value
+	 */
+	private function text( $value ): string {
+		return is_string( $value ) ? trim( wp_check_invalid_utf8( wp_unslash( $value ) ) ) : '';
+	}
+
+	private function notice_key(): string {
+		return 'hookqueue_notice_' . get_current_user_id();
+	}
+}

@@ -1,0 +1,163 @@
+<?php
+
+declare( strict_types = 1 );
+
+namespace Hookqueue;
+
+use wpdb;
+
+/**
+ * The plugin's own table, one for a whole network. A row is waiting, or refused with the engine's reason.
+ */
+final class Outbox {
+
+	private const BATCH_ROWS  = 100;
+	private const BATCH_BYTES = 512 * KB_IN_BYTES;
+
+	private wpdb $db;
+	private string $table;
+
+	public function __construct( wpdb $db ) {
+		$this->db    = $db;
+		$this->table = $db->base_prefix . 'hookqueue_outbox';
+	}
+
+	public function create(): void {
+		require_once ABSPATH . 'wp-admin/includes/upgrade.php';
+		dbDelta(
+			"CREATE TABLE {$this->table} (
+				id bigint(20) unsigned NOT NULL AUTO_INCREMENT,
+				message longtext NOT NULL,
+				created bigint(20) unsigned NOT NULL,
+				refused tinyint(1) NOT NULL DEFAULT 0,
+				reason text,
+				PRIMARY KEY  (id),
+				KEY refused (refused,id)
+			) {$this->db->get_charset_collate()}"
+		);
+	}
+
+	public function drop(): void {
+		$this->db->query( "DROP TABLE IF EXISTS {$this->table}" );
+	}
+
+	/**
+	 * @param Message[] $messages
+	 */
+	public function add( array $messages ): void {
+		$rows = array_map( fn( Message $message ): string => $this->db->prepare( '(%s, %d)', $message->freeze(), time() ), $messages );
+		Bulk_Insert::run( $this->db, "INSERT INTO {$this->table} (message, created)", $rows );
+	}
+
+	public function has_waiting(): bool {
+		return null !== $this->db->get_var( "SELECT id FROM {$this->table} WHERE refused = 0 LIMIT 1" );
+	}
+
+	/**
+	 * @return array<int, Message|null> The oldest waiting messages by id; null for a row that cannot be read.
+	 */
+	public function next_batch(): array {
+		$ids   = array();
+		$bytes = 0;
+		$rows  = $this->db->get_results( "SELECT id, LENGTH(message) AS bytes FROM {$this->table} WHERE refused = 0 ORDER BY id LIMIT " . self::BATCH_ROWS );
+		foreach ( $rows as $row ) {
+			$bytes += (int) $row->bytes;
+			if ( $ids && $bytes > self::BATCH_BYTES ) {
+				break;
+			}
+			$ids[] = (int) $row->id;
+		}
+		if ( ! $ids ) {
+			return array();
+		}
+		$rows = $this->db->get_results( "SELECT id, message FROM {$this->table} WHERE {$this->among( $ids )} ORDER BY id" );
+		return array_map( array( Message::class, 'thaw' ), array_column( $rows, 'message', 'id' ) );
+	}
+
+	/**
+	 * @param int[] $ids
+	 */
+	public function remove( array $ids ): void {
+		if ( $ids ) {
+			$this->change( "DELETE FROM {$this->table} WHERE {$this->among( $ids )}" );
+		}
+	}
+
+	public function clear(): void {
+		$this->change( "DELETE FROM {$this->table}" );
+	}
+
+	public function refuse( int $id, string $reason ): void {
+		$this->change( $this->db->prepare( "UPDATE {$this->table} SET refused = 1, reason = %s WHERE id = %d", wp_json_encode( substr( $reason, 0, 2000 ) ), $id ) );
+	}
+
+	public function retry_refused(): void {
+		$this->change( "UPDATE {$this->table} SET refused = 0, reason = NULL WHERE refused = 1" );
+	}
+
+	/**
+	 * @return array{waiting: int, refused: int, oldest: int} `oldest` is the Unix time of the oldest waiting row, or 0.
+	 */
+	public function summary(): array {
+		$oldest = $this->db->get_var( "SELECT created FROM {$this->table} WHERE refused = 0 ORDER BY id LIMIT 1" );
+		$counts = array_column( $this->db->get_results( "SELECT refused, COUNT(*) AS n FROM {$this->table} GROUP BY refused" ), 'n', 'refused' );
+		return array(
+			'waiting' => (int) ( $counts[0] ?? 0 ),
+			'refused' => (int) ( $counts[1] ?? 0 ),
+			'oldest'  => (int) $oldest,
+		);
+	}
+
+	/**
+	 * @return array<array{id: int, title: string, created: int, reason: string}> The first rows, one in memory at a time.
+	 */
+	public function refused( int $limit ): array {
+		$rows = $this->db->get_results( $this->db->prepare( "SELECT id, created, reason FROM {$this->table} WHERE refused = 1 ORDER BY id LIMIT %d", $limit ) );
+		return array_map(
+			function ( object $row ): array {
+				$message = Message::thaw( (string) $this->db->get_var( $this->db->prepare( "SELECT message FROM {$this->table} WHERE id = %d", $row->id ) ) );
+				return array(
+					'id'      => (int) $row->id,
+					'title'   => $message ? $message->title() : '',
+					'created' => (int) $row->created,
+					'reason'  => (string) json_decode( (string) $row->reason ),
+				);
+			},
+			$rows
+		);
+	}
+
+	/**
+	 * The lock belongs to the database connection, so it cannot outlive a process that dies.
+	 * Where the database has no such locks, relays may overlap; idempotency keys make that harmless.
+	 */
+	public function lock(): bool {
+		return '0' !== $this->db->get_var( "SELECT GET_LOCK({$this->lock_name()}, 0)" );
+	}
+
+	public function unlock(): void {
+		$this->db->query( "SELECT RELEASE_LOCK({$this->lock_name()})" );
+	}
+
+	public function is_locked(): bool {
+		return '0' === $this->db->get_var( "SELECT IS_FREE_LOCK({$this->lock_name()})" );
+	}
+
+	private function lock_name(): string {
+		return "'hookqueue_" . md5( DB_NAME . '.' . $this->table ) . "'";
+	}
+
+	/**
+	 * @param int[] $ids
+	 */
+	private function among( array $ids ): string {
+		return 'id IN (' . implode( ',', array_map( 'intval', $ids ) ) . ')';
+	}
+
+	private function change( string $sql ): void {
+		if ( false === $this->db->query( $sql ) ) {
+			/* translators: %s: the database's error message. */
+			throw new Failure( 'database', sprintf( __( 'The outbox could not be changed: %s', 'hookqueue' ), $this->db->last_error ) );
+		}
+	}
+}

@@ -1,0 +1,116 @@
+<?php
+
+declare( strict_types = 1 );
+
+namespace Hookqueue;
+
+/**
+ * What an administrator chose. A network has one connection; each of its sites chooses its own events.
+ */
+final class Settings {
+
+	public const CONNECTION_OPTION = 'hookqueue_connection';
+	public const EVENTS_OPTION     = 'hookqueue_events';
+
+	public const EVENT_TYPES = array(
+		'post.published',
+		'post.updated',
+		'post.unpublished',
+		'post.trashed',
+		'post.deleted',
+		'user.created',
+		'user.updated',
+		'user.deleted',
+		'comment.created',
+		'comment.updated',
+		'comment.deleted',
+		'media.uploaded',
+		'media.deleted',
+	);
+
+	public static function url(): string {
+		return self::tidy_url( (string) self::connection( 'url' ) );
+	}
+
+	public static function token(): string {
+		return (string) preg_replace( '/^Bearer\s+/i', '', trim( (string) self::connection( 'token' ) ) );
+	}
+
+	public static function shares_database(): bool {
+		return filter_var( self::connection( 'shared_database' ), FILTER_VALIDATE_BOOLEAN );
+	}
+
+	public static function is_set_up(): bool {
+		return self::shares_database() || '' !== self::url();
+	}
+
+	/**
+	 * Whether a constant in wp-config.php decides `url`, `token` or `shared_database`.
+	 */
+	public static function is_fixed( string $name ): bool {
+		return defined( self::constant( $name ) );
+	}
+
+	public static function constant( string $name ): string {
+		return 'HOOKQUEUE_' . strtoupper( $name );
+	}
+
+	/**
+	 * Reduces what people paste, such as the address of an API route, to the engine's base URL.
+	 */
+	public static function tidy_url( string $url ): string {
+		return (string) preg_replace( '#(/v1(/(webhooks|events))?)?/*$#', '', trim( $url ), 1 );
+	}
+
+	/**
+	 * @param array<string, string|bool> $changes The values to replace; the others stay.
+	 */
+	public static function save_connection( array $changes ): void {
+		update_site_option( self::CONNECTION_OPTION, $changes + (array) get_site_option( self::CONNECTION_OPTION, array() ) );
+	}
+
+	public static function sends( string $event_type ): bool {
+		return ! in_array( $event_type, self::events()['muted'] ?? array(), true );
+	}
+
+	/**
+	 * @return string[]
+	 */
+	public static function post_types(): array {
+		return self::events()['post_types'] ?? array( 'post', 'page' );
+	}
+
+	/**
+	 * @return string[] The custom fields that a post's payload may carry.
+	 */
+	public static function meta_keys(): array {
+		return (array) apply_filters( 'hookqueue_post_meta_keys', self::events()['meta_keys'] ?? array() );
+	}
+
+	/**
+	 * @param string[] $event_types
+	 * @param string[] $post_types
+	 * @param string[] $meta_keys
+	 */
+	public static function save_events( array $event_types, array $post_types, array $meta_keys ): void {
+		$muted = array_values( array_diff( self::EVENT_TYPES, $event_types ) );
+		update_option( self::EVENTS_OPTION, compact( 'muted', 'post_types', 'meta_keys' ) );
+	}
+
+	/**
+	 * @return mixed
+	 */
+	private static function connection( string $name ) {
+		if ( self::is_fixed( $name ) ) {
+			return constant( self::constant( $name ) );
+		}
+		return get_site_option( self::CONNECTION_OPTION, array() )[ $name ] ?? '';
+	}
+
+	/**
+	 * @return array<string, string[]>
+	 */
+	private static function events(): array {
+		return (array) get_option( self::EVENTS_OPTION, array() );
+	}
+}

@@ -1,0 +1,130 @@
+package behaviour_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/test/rig"
+)
+
+// With this timeout no hanging request ends before the test gives up: what is sent did not wait for one.
+var outlastsTheTest = settings{"TIMEOUT": (2 * rig.Patience).String()}
+
+func TestAHealthyReceiverIsServedWhileTenOthersHang(t *testing.T) {
+	on(t, everyStack, func(t *testing.T, s *site) {
+		s.start(t, outlastsTheTest, settings{"CONCURRENCY": "64"})
+		var hanging []*rig.Receiver
+		for i := range 10 {
+			hanging = append(hanging, scripted(t, hang))
+			s.insertMany(t, 200, hanging[i].URL)
+		}
+		hanging[0].Await(t, 1)
+		s.settle(t)
+
+		healthy := rig.NewReceiver(t)
+		s.insertMany(t, 50, healthy.URL)
+
+		s.awaitCompleted(t, 50)
+		requireOnceEach(t, healthy, 50)
+		open := 0
+		for _, receiver := range hanging {
+			open += receiver.Count()
+		}
+		require.Less(t, open, 64)
+		require.Equal(t, 50, s.Count(t, "attempts > 0"), "waiting for room costs no attempt")
+	})
+}
+
+func TestAReceiverThatStartsToHangAtFullLoadLeavesRoomForOthers(t *testing.T) {
+	on(t, everyStack, func(t *testing.T, s *site) {
+		turning := scripted(t, func(w http.ResponseWriter, r rig.Request) {
+			if r.N > 300 {
+				hang(w, r)
+			}
+		})
+		s.start(t, outlastsTheTest, settings{"CONCURRENCY": "32", "DESTINATION_CONCURRENCY": "32"}).insertMany(t, 1000, turning.URL)
+		turning.Await(t, 300+16)
+		s.settle(t)
+
+		healthy := rig.NewReceiver(t)
+		s.insertMany(t, 20, healthy.URL)
+
+		s.awaitCompleted(t, 300+20)
+		require.Less(t, turning.Count(), 300+32)
+	})
+}
+
+func TestASmallBacklogDoesNotWaitBehindALargeOne(t *testing.T) {
+	on(t, everyStack, func(t *testing.T, s *site) {
+		large := scripted(t, func(http.ResponseWriter, rig.Request) { time.Sleep(50 * time.Millisecond) })
+		small := rig.NewReceiver(t)
+		s.migrate(t)
+		s.insertMany(t, 5000, large.URL)
+		s.insertMany(t, 5, small.URL)
+
+		s.start(t)
+
+		last, ahead := small.Await(t, 5)[4].At, 0
+		for _, request := range large.Requests() {
+			if request.At.Before(last) {
+				ahead++
+			}
+		}
+		require.Less(t, ahead, 1500)
+	})
+}
+
+func TestTheWindowStartsSmallAndGrowsToTheLimit(t *testing.T) {
+	on(t, everyStack, func(t *testing.T, s *site) {
+		receiver, open := gated(t)
+		s.start(t, outlastsTheTest, settings{"DESTINATION_CONCURRENCY": "20"}).insertMany(t, 300, receiver.URL)
+		receiver.Await(t, 8)
+		s.settle(t)
+		require.Equal(t, 8, receiver.Count())
+
+		receiver.Answer(func(w http.ResponseWriter, r rig.Request) {
+			if r.N > 150 {
+				hang(w, r)
+			}
+		})
+		open()
+
+		receiver.Await(t, 150+20)
+		s.settle(t)
+		require.Equal(t, 150+20, receiver.Count())
+	})
+}
+
+func TestTheWindowShrinksWhenAReceiverSaysTooMany(t *testing.T) {
+	on(t, []string{embedded, rabbit3}, func(t *testing.T, s *site) {
+		receiver := scripted(t, func(w http.ResponseWriter, r rig.Request) {
+			switch {
+			case r.N > 500:
+				hang(w, r)
+			case r.N > 300:
+				time.Sleep(20 * time.Millisecond)
+				w.WriteHeader(http.StatusTooManyRequests)
+			}
+		})
+		s.start(t, outlastsTheTest, settings{"DESTINATION_CONCURRENCY": "32"}).insertMany(t, 1000, receiver.URL)
+
+		receiver.Await(t, 500+1)
+		s.settle(t)
+		require.LessOrEqual(t, receiver.Count(), 500+16)
+	})
+}
+
+func TestTheBacklogStaysInTheTableNotInTheBroker(t *testing.T) {
+	on(t, brokers, func(t *testing.T, s *site) {
+		s.startRoles(t, []string{"producer"}).insertMany(t, 1000, rig.NewReceiver(t).URL)
+		s.AwaitCount(t, 8, "status = 'processing'")
+
+		later := s.Insert(t, rig.NewReceiver(t).URL, "{}")
+
+		s.AwaitWebhook(t, later, "processing", 0)
+		s.awaitDepth(t, "deliver", 8+1)
+	})
+}

@@ -1,0 +1,38 @@
+// Package batch groups work without ever waiting for more of it, so that an idle system adds no delay.
+package batch
+
+// Gather returns first and whatever else is already waiting, up to limit items.
+func Gather[T any](first T, waiting <-chan T, limit int) []T {
+	items := append(make([]T, 0, min(limit, len(waiting)+1)), first)
+	for len(items) < limit {
+		select {
+		case item, open := <-waiting:
+			if !open {
+				return items
+			}
+			items = append(items, item)
+		default:
+			return items
+		}
+	}
+	return items
+}
+
+// Map returns f of each item.
+func Map[T, U any](items []T, f func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = f(item)
+	}
+	return out
+}
+
+// Group sorts items by key, keeping their order within each.
+func Group[T any, K comparable](items []T, key func(T) K) map[K][]T {
+	groups := map[K][]T{}
+	for _, item := range items {
+		k := key(item)
+		groups[k] = append(groups[k], item)
+	}
+	return groups
+}

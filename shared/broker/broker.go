@@ -1,0 +1,50 @@
+// Package broker carries messages from producers to consumers: through RabbitMQ, or inside one process.
+// A message only points at a row, so losing or doubling one costs time and nothing else.
+package broker
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// maxBatch is the most messages that a consumer is given at once.
+const maxBatch = 256
+
+// Message asks a consumer to claim a row. Attempt and Destination are there for people watching the queues.
+type Message struct {
+	ID          int64  `json:"id"`
+	Ticket      int64  `json:"ticket"`
+	Attempt     int    `json:"attempt"`
+	Destination string `json:"destination"`
+}
+
+// Queue is the state of one of the broker's queues.
+type Queue struct {
+	Name      string
+	Messages  int
+	Consumers int
+}
+
+// Transport is what both roles need of a broker.
+type Transport interface {
+	// Connect succeeds when Publish has a chance to.
+	Connect(ctx context.Context) error
+	// Publish returns once the broker has the messages. They reach a consumer after delay, which is zero or one that it Holds.
+	Publish(ctx context.Context, delay time.Duration, messages []Message) error
+	// Consume gives batches to claim until ctx ends. A batch is acknowledged when claim returns nil.
+	Consume(ctx context.Context, claim func([]Message) error) error
+	// Consuming reports whether Consume is subscribed.
+	Consuming() bool
+	// Holds reports whether messages can wait for this long; other waits stay in the table.
+	Holds(delay time.Duration) bool
+	// Durable reports whether messages outlive this process.
+	Durable() bool
+	Queues(ctx context.Context) ([]Queue, error)
+	Close()
+}
+
+func parseMessage(body []byte) (m Message, ours bool) {
+	err := json.Unmarshal(body, &m)
+	return m, err == nil && m.Ticket > 0
+}

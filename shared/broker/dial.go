@@ -1,0 +1,80 @@
+package broker
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	amqp "github.com/rabbitmq/amqp091-go"
+
+	"github.com/hookqueue/hookqueue/shared/config"
+)
+
+// A broker that goes away in the middle of a login looks like a refusal, so one refusal proves nothing.
+const refusalsToGiveUp = 3
+
+// maxPublish is the most messages awaiting confirms at once, and so the most that can be returned.
+const maxPublish = 1024
+
+// dialer connects to the brokers in turn, staying with one while it works.
+type dialer struct {
+	cfg       config.Config
+	current   atomic.Int64
+	refusals  atomic.Int64
+	succeeded atomic.Bool
+}
+
+func (d *dialer) dial(ctx context.Context, purpose string) (*session, error) {
+	turn := d.current.Load()
+	s, err := d.dialURL(ctx, d.cfg.AMQPURLs[turn%int64(len(d.cfg.AMQPURLs))], purpose)
+	if err == nil {
+		d.succeeded.Store(true)
+		return s, nil
+	}
+	d.current.CompareAndSwap(turn, turn+1)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	refused := untrusted || errors.Is(err, amqp.ErrCredentials) || errors.Is(err, amqp.ErrVhost)
+	if refused && !d.succeeded.Load() && d.refusals.Add(1) >= refusalsToGiveUp {
+		return nil, &config.Error{Setting: "AMQP_URL", Problem: fmt.Errorf(
+			"does not work: %w; check the user, password and virtual host, and HOOKQUEUE_CA_FILE for a private CA", err)}
+	}
+	return nil, err
+}
+
+func (d *dialer) dialURL(ctx context.Context, url, purpose string) (*session, error) {
+	uri, err := amqp.ParseURI(url)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := (&net.Dialer{Timeout: 5 * time.Second}).DialContext(ctx, "tcp", net.JoinHostPort(uri.Host, strconv.Itoa(uri.Port)))
+	if err != nil {
+		return nil, err
+	}
+	s := &session{socket: &socket{Conn: conn}}
+	properties := amqp.NewConnectionProperties()
+	properties.SetClientConnectionName("hookqueue " + purpose)
+	err = s.within(ctx, func() (err error) {
+		s.conn, err = amqp.DialConfig(url, amqp.Config{
+			Dial:      func(string, string) (net.Conn, error) { return s.socket, nil },
+			Heartbeat: 5 * time.Second, TLSClientConfig: d.cfg.TLS(), Properties: properties, Locale: "en_US",
+		})
+		if err != nil {
+			return err
+		}
+		if s.channel, err = s.conn.Channel(); err != nil {
+			return err
+		}
+		s.returns = s.channel.NotifyReturn(make(chan amqp.Return, maxPublish))
+		return s.channel.Confirm(false)
+	})
+	if err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return s, nil
+}

@@ -1,0 +1,118 @@
+package broker
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	amqp "github.com/rabbitmq/amqp091-go"
+	"github.com/sirupsen/logrus"
+
+	"github.com/hookqueue/hookqueue/shared/config"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+)
+
+// rabbit publishes and consumes on separate connections, since an alarm blocks all of one that publishes.
+type rabbit struct {
+	dialer
+	topology
+	log       logrus.FieldLogger
+	link      *telemetry.Link
+	consuming atomic.Bool
+
+	mu        sync.Mutex
+	publisher *session
+}
+
+// NewRabbit is the RabbitMQ transport. It connects when it is first used.
+func NewRabbit(cfg config.Config, log logrus.FieldLogger, link *telemetry.Link) Transport {
+	return &rabbit{dialer: dialer{cfg: cfg}, topology: newTopology(cfg), log: log, link: link}
+}
+
+// open connects and declares the queues, which also restores any that were deleted.
+func (r *rabbit) open(ctx context.Context, purpose string) (*session, error) {
+	s, err := r.dial(ctx, purpose)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.within(ctx, func() error { return s.declare(r.queues()) }); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (r *rabbit) Connect(ctx context.Context) error { return r.send(ctx, "", nil) }
+
+func (r *rabbit) Publish(ctx context.Context, delay time.Duration, messages []Message) error {
+	bodies := make([][]byte, len(messages))
+	for i, message := range messages {
+		body, err := json.Marshal(message)
+		if err != nil {
+			return err
+		}
+		bodies[i] = body
+	}
+	return r.send(ctx, r.after(delay), bodies)
+}
+
+func (r *rabbit) send(ctx context.Context, queue string, bodies [][]byte) (err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.publisher != nil && r.publisher.channel.IsClosed() {
+		r.dropPublisher()
+	}
+	if r.publisher == nil {
+		if r.publisher, err = r.open(ctx, "publisher"); err != nil {
+			return err
+		}
+	}
+	for chunk := range slices.Chunk(bodies, maxPublish) {
+		if err := r.publisher.within(ctx, func() error { return r.publisher.publish(queue, chunk) }); err != nil {
+			r.dropPublisher()
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rabbit) dropPublisher() {
+	if r.publisher != nil {
+		r.publisher.close()
+		r.publisher = nil
+	}
+}
+
+func (r *rabbit) Queues(ctx context.Context) ([]Queue, error) {
+	s, err := r.dial(ctx, "inspector")
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	var queues []Queue
+	err = s.within(ctx, func() error {
+		for _, q := range r.queues() {
+			var state amqp.Queue
+			if state, err = s.channel.QueueDeclarePassive(q.name, true, false, false, false, nil); err != nil {
+				return fmt.Errorf("queue %s: %w", q.name, err)
+			}
+			queues = append(queues, Queue{q.name, state.Messages, state.Consumers})
+		}
+		return nil
+	})
+	return queues, err
+}
+
+func (r *rabbit) Holds(delay time.Duration) bool { return slices.Contains(r.delays, delay) }
+func (r *rabbit) Durable() bool                  { return true }
+func (r *rabbit) Consuming() bool                { return r.consuming.Load() }
+
+func (r *rabbit) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.dropPublisher()
+}

@@ -1,0 +1,107 @@
+package broker
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+
+	amqp "github.com/rabbitmq/amqp091-go"
+)
+
+// answerTimeout is how long RabbitMQ may stay silent about something that we asked.
+const answerTimeout = 10 * time.Second
+
+// session is one connection with one channel. After any error it is closed, never repaired.
+type session struct {
+	socket  *socket
+	conn    *amqp.Connection
+	channel *amqp.Channel
+	returns chan amqp.Return
+}
+
+// within runs op, and cuts the connection if that takes too long or ctx ends.
+// Closing the socket is the only way to stop the library, which ignores contexts under a broker alarm.
+func (s *session) within(ctx context.Context, op func() error) error {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { _ = s.socket.Close() })()
+	err := op()
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("RabbitMQ did not answer; look for a memory or disk alarm: %w", ctx.Err())
+	}
+	return err
+}
+
+func (s *session) declare(queues []queue) error {
+	for _, q := range queues {
+		if _, err := s.channel.QueueDeclare(q.name, true, false, false, false, q.arguments); err != nil {
+			if refusal, ok := errors.AsType[*amqp.Error](err); ok && refusal.Code == amqp.PreconditionFailed {
+				return fmt.Errorf("queue %s exists with other arguments; delete it, or change HOOKQUEUE_QUEUE_PREFIX: %w", q.name, err)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// publish returns nil only if every body was confirmed and none came back for want of a queue.
+func (s *session) publish(queue string, bodies [][]byte) error {
+	confirms := make([]*amqp.DeferredConfirmation, len(bodies))
+	err := s.socket.inOneWrite(func() (err error) {
+		for i := 0; i < len(bodies) && err == nil; i++ {
+			confirms[i], err = s.channel.PublishWithDeferredConfirm("", queue, true, false,
+				amqp.Publishing{ContentType: "application/json", DeliveryMode: amqp.Persistent, Body: bodies[i]})
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, confirm := range confirms {
+		if !confirm.Wait() {
+			return fmt.Errorf("RabbitMQ did not confirm a message for %s", queue)
+		}
+	}
+	if len(s.returns) > 0 {
+		return fmt.Errorf("queue %s was deleted", queue)
+	}
+	return nil
+}
+
+func (s *session) close() {
+	defer time.AfterFunc(time.Second, func() { _ = s.socket.Close() }).Stop()
+	_ = s.conn.Close()
+	_ = s.socket.Close()
+}
+
+// socket can gather writes, since the library makes one system call for each message.
+type socket struct {
+	net.Conn
+	mu       sync.Mutex
+	gathered *bytes.Buffer
+}
+
+func (s *socket) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.gathered != nil {
+		return s.gathered.Write(p)
+	}
+	return s.Conn.Write(p)
+}
+
+func (s *socket) inOneWrite(write func() error) error {
+	s.mu.Lock()
+	s.gathered = new(bytes.Buffer)
+	s.mu.Unlock()
+	err := write()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, flushed := s.gathered.WriteTo(s.Conn)
+	s.gathered = nil
+	return errors.Join(err, flushed)
+}

@@ -1,0 +1,69 @@
+// Package retry decides what follows an attempt: for the webhook, and for its destination.
+package retry
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+const longestProbeInterval = 30 * time.Second
+
+// Schedule is the wait after each failure. It has at least one.
+type Schedule []time.Duration
+
+// Next is a row's state after an attempt.
+type Next struct {
+	Status  webhook.Status
+	Reason  webhook.Reason
+	Counted bool          // when false, the row's schedule stays as it was
+	Wait    time.Duration // until the next attempt
+	Asked   time.Duration // the part of Wait that the receiver asked for, which nothing shortens
+}
+
+// After says what follows the given attempt, counted from 1.
+func (s Schedule) After(attempt int, kind webhook.Kind, got webhook.Outcome) Next {
+	switch {
+	case got.Succeeded():
+		return Next{Status: webhook.Completed, Counted: true}
+	case got.StatusCode == http.StatusGone:
+		return Next{Status: webhook.Failed, Reason: webhook.Gone, Counted: true}
+	case got.Forbidden:
+		return Next{Status: webhook.Failed, Reason: webhook.ForbiddenAddress, Counted: true}
+	case kind != webhook.Regular:
+		return Next{Status: webhook.Pending}
+	case attempt > len(s):
+		return Next{Status: webhook.Failed, Reason: webhook.AttemptsExhausted, Counted: true}
+	default:
+		asked := min(got.RetryAfter, slices.Max(s))
+		return Next{Status: webhook.Pending, Counted: true, Wait: max(s[attempt-1], asked), Asked: asked}
+	}
+}
+
+// Total is the time that the whole schedule takes.
+func (s Schedule) Total() (total time.Duration) {
+	for _, delay := range s {
+		total += delay
+	}
+	return total
+}
+
+// ProbeInterval is how often a destination that is down gets a probe.
+func (s Schedule) ProbeInterval() time.Duration { return min(s[0], longestProbeInterval) }
+
+// ParseAfter reads a Retry-After header, in seconds or as a date. Nonsense is no wait.
+func ParseAfter(header string, now time.Time) time.Duration {
+	header = strings.TrimSpace(header)
+	if seconds, err := strconv.ParseInt(header, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return max(time.Duration(seconds)*time.Second, 0)
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return max(date.Sub(now), 0)
+	}
+	return 0
+}

@@ -1,0 +1,101 @@
+package telemetry
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/sirupsen/logrus"
+
+	"github.com/hookqueue/hookqueue/shared/config"
+)
+
+// The longest pause is well under the shortest lease, so that kept results are written before any rescue.
+const (
+	firstPause   = 25 * time.Millisecond
+	longestPause = time.Second
+)
+
+// Link rides out the outages of one server, with one log line for each change of state.
+type Link struct {
+	name    string
+	log     logrus.FieldLogger
+	up      prometheus.Gauge
+	failing atomic.Int32 // callers now retrying
+}
+
+// NewLink watches the server of the given name.
+func NewLink(name string, log logrus.FieldLogger) *Link {
+	link := &Link{name: name, log: log, up: linkUp.WithLabelValues(name)}
+	link.up.Set(1)
+	return link
+}
+
+// Up reports that nobody is waiting for the server.
+func (l *Link) Up() bool { return l.failing.Load() == 0 }
+
+// Retry calls op until it succeeds. It fails only when ctx ends, or for a wrong setting.
+func (l *Link) Retry(ctx context.Context, op func() error) error {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		err := op()
+		if _, wrong := errors.AsType[*config.Error](err); err == nil || wrong {
+			return err
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if pause == firstPause {
+			l.lost(err)
+			defer l.regained(ctx)
+		}
+		if err := Sleep(ctx, pause/2+rand.N(pause/2)); err != nil { //nolint:gosec // Jitter.
+			return err
+		}
+	}
+}
+
+// Repeat runs pass until ctx ends, pausing as long as it asks, or until woken.
+func (l *Link) Repeat(ctx context.Context, wake <-chan struct{}, pass func(context.Context) (time.Duration, error)) error {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-wake:
+		case <-timer.C:
+		}
+		var pause time.Duration
+		if err := l.Retry(ctx, func() (err error) { pause, err = pass(ctx); return err }); err != nil {
+			return err
+		}
+		timer.Reset(pause)
+	}
+}
+
+func (l *Link) lost(err error) {
+	if l.failing.Add(1) == 1 {
+		l.up.Set(0)
+		l.log.WithError(err).Warn(l.name + " unavailable; retrying until it is back")
+	}
+}
+
+func (l *Link) regained(ctx context.Context) {
+	if l.failing.Add(-1) == 0 && ctx.Err() == nil {
+		l.up.Set(1)
+		l.log.Info(l.name + " available again")
+	}
+}
+
+// Sleep waits for d, or until ctx ends.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}

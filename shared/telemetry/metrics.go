@@ -1,0 +1,41 @@
+package telemetry
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+// The metrics that count what this process did. Every label has a closed set of values.
+var (
+	Published = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "hookqueue_published_total", Help: "Webhooks and events accepted over HTTP.",
+	}, []string{"kind"})
+	Admitted = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "hookqueue_admitted_total", Help: "Due rows turned into messages.",
+	})
+	Rescues = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "hookqueue_rescues_total", Help: "Rows taken up again because their lease ran out or their retry was overdue.",
+	})
+	Attempts = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "hookqueue_attempts_total", Help: "Requests to receivers, by outcome: success, rejected, unreachable or forbidden.",
+	}, []string{"outcome"})
+	AttemptDuration = promauto.NewHistogram(prometheus.HistogramOpts{
+		Name: "hookqueue_attempt_duration_seconds", Help: "Time that requests to receivers took.",
+		Buckets: []float64{.005, .025, .1, .25, .5, 1, 2.5, 5, 10, 30},
+	})
+	Failures = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "hookqueue_webhooks_failed_total", Help: "Webhooks that became failed, by reason.",
+	}, []string{"reason"})
+	HandBacks = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "hookqueue_hand_backs_total", Help: "Rows that a consumer returned to the table without an attempt.",
+	})
+	InFlight = promauto.NewGauge(prometheus.GaugeOpts{
+		Name: "hookqueue_requests_in_flight", Help: "Requests to receivers now open.",
+	})
+	InvalidMessages = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "hookqueue_invalid_messages_total", Help: "Broker messages that were not ours.",
+	})
+	linkUp = promauto.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "hookqueue_link_up", Help: "1 while the database or broker answers.",
+	}, []string{"server"})
+)

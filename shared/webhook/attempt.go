@@ -1,0 +1,59 @@
+package webhook
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// Outcome is what came of one request.
+type Outcome struct {
+	StatusCode int // zero when no answer came
+	Error      string
+	Response   string // the start of the answer's body
+	RetryAfter time.Duration
+	Forbidden  bool // the address guard refused to dial
+}
+
+// Succeeded reports a 2xx.
+func (o Outcome) Succeeded() bool { return o.StatusCode/100 == 2 }
+
+// Unreachable reports a failure that speaks of the whole destination rather than of one webhook.
+func (o Outcome) Unreachable() bool {
+	return o.StatusCode == 0 && !o.Forbidden ||
+		o.StatusCode >= http.StatusBadGateway && o.StatusCode <= http.StatusGatewayTimeout
+}
+
+// Overloaded reports a failure that sending less might cure.
+func (o Outcome) Overloaded() bool {
+	return o.Unreachable() || o.StatusCode == http.StatusTooManyRequests
+}
+
+// Summary is the outcome in a few words.
+func (o Outcome) Summary() string {
+	if o.Error != "" {
+		return o.Error
+	}
+	return "HTTP " + strconv.Itoa(o.StatusCode)
+}
+
+// Kind says why an attempt was made.
+type Kind string
+
+// The kinds of attempt.
+const (
+	Regular    Kind = "regular"    // on the row's own schedule
+	Probe      Kind = "probe"      // to learn whether a destination is back
+	Early      Kind = "early"      // before its backoff ended, because the destination came back
+	Superseded Kind = "superseded" // the row was cancelled, edited or rescued before the result was written
+)
+
+// Attempt is one line of a webhook's log.
+type Attempt struct {
+	Outcome
+	Number    int
+	Kind      Kind
+	Counted   bool // towards the row's attempts
+	StartedAt time.Time
+	Duration  time.Duration
+}

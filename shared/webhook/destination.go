@@ -1,0 +1,74 @@
+package webhook
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"hash/crc32"
+	"time"
+)
+
+// DestinationID is an endpoint's id or, above those, a hash of a bare URL's origin.
+type DestinationID int64
+
+const bare = 1 << 62
+
+// IsEndpoint tells a registered endpoint from a bare URL's origin.
+func (id DestinationID) IsEndpoint() bool { return id < bare }
+
+// Destination identifies the target's origin.
+func (t Target) Destination() DestinationID {
+	sum := sha256.Sum256([]byte(t.Origin()))
+	return DestinationID(binary.BigEndian.Uint64(sum[:])>>2 | bare)
+}
+
+// Route is the part of a row that says where it goes.
+type Route struct {
+	URL        string
+	EndpointID int64
+	URLSum     int64 // of the URL as copied from the endpoint; a row whose URL was changed since goes its own way
+}
+
+// RouteTo is the route of a row that follows an endpoint.
+func RouteTo(e Endpoint) Route { return Route{URL: e.URL, EndpointID: e.ID, URLSum: urlSum(e.URL)} }
+
+// Resolve says where the row goes as it now stands.
+func (r Route) Resolve() (Target, DestinationID, error) {
+	target, err := ParseTarget(r.URL)
+	switch {
+	case err != nil:
+		return Target{}, 0, err
+	case r.EndpointID > 0 && r.URLSum == urlSum(r.URL):
+		return target, DestinationID(r.EndpointID), nil
+	default:
+		return target, target.Destination(), nil
+	}
+}
+
+func urlSum(url string) int64 { return int64(crc32.ChecksumIEEE([]byte(url))) }
+
+// Destination is what the cluster knows about one receiver.
+type Destination struct {
+	Health
+	ID       DestinationID
+	Name     string    // the origin; empty before the first attempt
+	ProbeID  int64     // the one row that may pass the open breaker
+	Endpoint *Endpoint // nil for a bare URL, and for an endpoint that was deleted
+}
+
+// Deleted reports that the destination was an endpoint which is gone.
+func (d Destination) Deleted() bool { return d.ID.IsEndpoint() && d.Endpoint == nil }
+
+// Paused reports that an endpoint is paused or disabled.
+func (d Destination) Paused() bool { return d.Endpoint != nil && d.Endpoint.Status != Active }
+
+// Health is what attempts have shown about a destination.
+type Health struct {
+	DownSince    time.Time // the breaker is open
+	FailingSince time.Time // the first failure after the last success
+	Strikes      []int64   // rows that could not reach it, with no other answer between
+	Setbacks     int64     // a running count of hand-backs and signs of overload
+	LastError    string
+}
+
+// Down reports an open breaker.
+func (h Health) Down() bool { return !h.DownSince.IsZero() }

@@ -1,0 +1,56 @@
+package webhook
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// EventStatus says what became of an event.
+type EventStatus string
+
+// The statuses of an event.
+const (
+	EventPending  EventStatus = "pending"
+	FannedOut     EventStatus = "fanned_out"
+	NoSubscribers EventStatus = "no_subscribers"
+	EventFailed   EventStatus = "failed" // inserted by SQL with a type or payload that cannot be sent
+)
+
+// The events that the engine itself publishes.
+const (
+	EventDestinationDown  = "hookqueue.destination.down"
+	EventDestinationUp    = "hookqueue.destination.up"
+	EventEndpointDisabled = "hookqueue.endpoint.disabled"
+	EventWebhookFailed    = "hookqueue.webhook.failed"
+	EventTest             = "hookqueue.test"
+)
+
+// Event is something that happened, which becomes one webhook for each endpoint that asks for it.
+type Event struct {
+	ID          int64
+	Type        string
+	Payload     []byte
+	OrderingKey string
+	Status      EventStatus
+	Reason      Reason
+	CreatedAt   time.Time
+	Webhooks    []Webhook
+}
+
+// InvalidType is the reason of an event whose type breaks the rule of CheckEventType.
+const InvalidType Reason = "invalid_type"
+
+var eventType = regexp.MustCompile(`^\w+(\.\w+)*$`)
+
+// CheckEventType holds a type to the form that Standard Webhooks gives it.
+func CheckEventType(name string) error {
+	if len(name) > MaxKey || !eventType.MatchString(name) {
+		return fmt.Errorf("must be up to %d letters, digits and underscores, in parts joined by dots, such as post.published", MaxKey)
+	}
+	return nil
+}
+
+// IsEngineEvent reports a type that only the engine publishes.
+func IsEngineEvent(eventType string) bool { return strings.HasPrefix(eventType, "hookqueue.") }

@@ -1,0 +1,137 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+
+	"github.com/hookqueue/hookqueue/shared/batch"
+	"github.com/hookqueue/hookqueue/shared/retry"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Move is where a claimed row goes next: as Next says, unless it is handed back.
+type Move struct {
+	retry.Next
+	InBroker bool // a message whose ticket is the holder will bring it back
+	Back     HandBack
+}
+
+// HandBack is a reason to return a row to the table with no attempt spent.
+type HandBack uint8
+
+// The reasons to hand a row back.
+const (
+	NoRoom    HandBack = iota + 1 // it waits for its destination
+	OutOfTurn                     // it waits for an older row with its ordering key
+	Rerouted                      // its URL was changed
+)
+
+// Result is what a consumer made of a claim.
+type Result struct {
+	Move
+	ID      int64
+	Holder  int64
+	Nonce   int64
+	Attempt *webhook.Attempt // nil if no request was made
+}
+
+// Finish moves each row that is still held, and logs the attempts, in one transaction. It is safe to repeat.
+func (s *Store) Finish(ctx context.Context, results []Result) error {
+	type state struct {
+		id, holder, nonce int64
+		status            webhook.Status
+	}
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		// Locking all the rows first, in the order of their ids, keeps the UPDATEs from deadlocking.
+		states, err := collect(ctx, s, tx, func(r *state) []any { return []any{&r.id, &r.holder, &r.nonce, &r.status} },
+			"SELECT id, holder, nonce, COALESCE(status, '') FROM {queue} {by_id} WHERE id IN "+
+				listOf(results, func(r Result) int64 { return r.ID })+" {for_update}")
+		if err != nil {
+			return err
+		}
+		now := make(map[int64]state, len(states))
+		for _, row := range states {
+			now[row.id] = row
+		}
+		var log []any
+		moves, takenFromUs := map[Move][]int64{}, map[string][]int64{}
+		for _, r := range results {
+			row := now[r.ID]
+			held := row.holder == r.Holder && row.status == webhook.Processing
+			switch {
+			case held:
+				moves[r.Move] = append(moves[r.Move], r.ID)
+			case row.holder == r.Holder && row.status == webhook.Pending:
+				takenFromUs[toUnsorted] = append(takenFromUs[toUnsorted], r.ID)
+			case row.holder == r.Holder:
+				takenFromUs[toEnded] = append(takenFromUs[toEnded], r.ID)
+			}
+			if r.Attempt != nil && row.nonce == r.Nonce {
+				log = appendAttempt(log, r, held)
+			}
+		}
+		for move, ids := range moves {
+			assignments, args := s.assignments(move)
+			if _, err := s.execOn(ctx, tx, "UPDATE {queue} {by_id} SET "+assignments+" WHERE id IN "+list(ids), args...); err != nil {
+				return err
+			}
+		}
+		for assignments, ids := range takenFromUs {
+			if _, err := s.execOn(ctx, tx, "UPDATE {queue} {by_id} SET "+assignments+" WHERE id IN "+list(ids)); err != nil {
+				return err
+			}
+		}
+		if len(log) > 0 {
+			_, err = s.execOn(ctx, tx, "{insert_ignore} INTO {attempts} ("+attemptColumns+") VALUES "+marks(len(log)/attemptWidth, attemptWidth), log...)
+		}
+		return err
+	})
+}
+
+const (
+	attemptColumns = "queue_id, holder, nonce, number, kind, counted, started_ms, duration_ms, status_code, error, response"
+	attemptWidth   = 11
+)
+
+func appendAttempt(values []any, r Result, held bool) []any {
+	a := *r.Attempt
+	if !held {
+		a.Kind, a.Counted = webhook.Superseded, false
+	}
+	return append(values, r.ID, r.Holder, r.Nonce, int64(a.Number), string(a.Kind), a.Counted,
+		a.StartedAt.UnixMilli(), a.Duration.Milliseconds(), orNull(int64(a.StatusCode)), orNull(a.Error), orNull(a.Response))
+}
+
+func (s *Store) assignments(m Move) (string, []any) {
+	count := ""
+	if m.Counted {
+		count = "attempts = CASE WHEN attempts >= 127 THEN 127 WHEN attempts > 0 THEN attempts + 1 ELSE 1 END, "
+	}
+	switch {
+	case m.Back == NoRoom:
+		return toWaiting, nil
+	case m.Back == OutOfTurn:
+		return "parked = 1, " + toWaiting, nil
+	case m.Back == Rerouted:
+		return toUnsorted, nil
+	case m.Status == webhook.Completed:
+		return count + "status = 'completed', next_attempt_at = NULL, " + toEnded, nil
+	case m.Status == webhook.Failed:
+		return count + toFailed, []any{m.Reason}
+	case !m.Counted:
+		resumed := "CASE WHEN resume_at > {ms} THEN " + s.datetime("resume_at") + " ELSE next_attempt_at END"
+		return "planned_at = " + resumed + ", next_attempt_at = " + resumed + ", resume_at = 0, " + toWaiting, nil
+	default:
+		due := s.datetime(fromNow(m.Wait))
+		return count + "status = 'pending', planned_at = " + due + ", next_attempt_at = " + due + ", resume_at = 0, not_before = " +
+			fromNow(m.Asked) + ", in_broker = " + strconv.FormatBool(m.InBroker) + ", ticket = holder, " + unheld, nil
+	}
+}
+
+// KeepInTable undoes InBroker for retries whose message could not be published, so that a producer admits them on time.
+func (s *Store) KeepInTable(ctx context.Context, results []Result) error {
+	_, err := s.move(ctx, batch.Map(results, func(r Result) int64 { return r.ID }), "in_broker = 0",
+		"ticket IN "+listOf(results, func(r Result) int64 { return r.Holder }))
+	return err
+}

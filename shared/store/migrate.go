@@ -1,0 +1,183 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/config"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Migrate creates or completes the tables without blocking writers, and loads the store.
+// With mayCopy it also takes the steps that copy the queue, during which its writers wait.
+func (s *Store) Migrate(ctx context.Context, mayCopy bool) error {
+	err := s.Load(ctx)
+	if err != nil && !errors.Is(err, errNotMigrated) {
+		return err
+	}
+	if err != nil || mayCopy {
+		if err := s.whileLocked(ctx, func(conn *sql.Conn) error { return s.migrate(ctx, conn, mayCopy) }); err != nil {
+			return err
+		}
+		if err := s.createDefaultSecret(ctx); err != nil {
+			return err
+		}
+		if err := s.Load(ctx); err != nil {
+			return err
+		}
+	}
+	return s.sealPlainSecrets(ctx)
+}
+
+// whileLocked keeps two migrations apart. The statements run on the connection that holds the lock,
+// so one that outlives a killed process still holds it.
+func (s *Store) whileLocked(ctx context.Context, body func(*sql.Conn) error) error {
+	conn, err := s.schema.Conn(ctx)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer conn.Close()
+	if s.cfg.MySQL == nil {
+		return body(conn)
+	}
+	const lock = "LEFT(SHA2(CONCAT(DATABASE(), '.', ?), 256), 48)"
+	for held := false; !held; {
+		if held, err = one(ctx, s, conn, scalar[bool], "SELECT COALESCE(GET_LOCK("+lock+", 5), 0)", s.table("queue")); err != nil {
+			return err
+		}
+	}
+	err = body(conn)
+	_, released := s.execOn(ctx, conn, "DO RELEASE_LOCK("+lock+")", s.table("queue"))
+	return errors.Join(err, released)
+}
+
+func (s *Store) migrate(ctx context.Context, conn *sql.Conn, mayCopy bool) error {
+	if err := s.adopt(ctx, conn, mayCopy); err != nil {
+		return err
+	}
+	for _, t := range tables {
+		have, err := s.inspect(ctx, conn, t.name)
+		if err != nil {
+			return err
+		}
+		for _, statement := range s.changes(t, have) {
+			err := s.alter(ctx, conn, statement)
+			if isCode(err, needsCopy) && mayCopy {
+				err = s.alter(ctx, conn, strings.TrimSuffix(statement, online))
+			}
+			if isCode(err, needsCopy) {
+				return needsMigrate(s.table(t.name))
+			}
+			if err != nil {
+				return fmt.Errorf("migrating %s: %w", s.table(t.name), err)
+			}
+		}
+	}
+	return nil
+}
+
+// adopt brings a queue that somebody else made to InnoDB and to the full width of url.
+func (s *Store) adopt(ctx context.Context, conn *sql.Conn, mayCopy bool) error {
+	have, err := s.inspect(ctx, conn, "queue")
+	if err != nil || len(have) == 0 || s.cfg.MySQL == nil {
+		return err
+	}
+	engine, err := one(ctx, s, conn, scalar[string],
+		"SELECT COALESCE(engine, '') FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = ?", s.table("queue"))
+	if err == nil && engine != "InnoDB" {
+		if !mayCopy {
+			return needsMigrate(s.table("queue"))
+		}
+		err = s.alter(ctx, conn, "ALTER TABLE {queue} ENGINE=InnoDB")
+	}
+	url, _ := find(have, "url")
+	if err != nil || url.width >= webhook.MaxURL {
+		return err
+	}
+	widen := fmt.Sprintf("ALTER TABLE {queue} MODIFY url VARCHAR(%d) COLLATE %s", webhook.MaxURL, url.collation)
+	if !url.nullable {
+		widen += " NOT NULL"
+	}
+	if mayCopy {
+		return s.alter(ctx, conn, widen)
+	}
+	if err := s.alter(ctx, conn, widen+", ALGORITHM=INPLACE"+online); !isCode(err, needsCopy) {
+		return err
+	}
+	return nil
+}
+
+func needsMigrate(table string) error {
+	return &config.Error{Setting: "DATABASE_URL", Problem: fmt.Errorf(
+		"has a table, %s, that cannot be adopted without copying it; run `hookqueue migrate` at a quiet time", table)}
+}
+
+// alter tries until no open transaction is in the way, letting the INSERTs through that queued behind each try.
+func (s *Store) alter(ctx context.Context, conn *sql.Conn, statement string) error {
+	for range 5 {
+		if _, err := s.execOn(ctx, conn, s.dialect.types.Replace(statement)); !isCode(err, lockTimedOut) {
+			return err
+		}
+		if err := telemetry.Sleep(ctx, time.Second); err != nil {
+			return err
+		}
+	}
+	return errors.New("an open transaction on the table is in the way; SHOW PROCESSLIST shows whose")
+}
+
+const online = ", LOCK=NONE"
+
+// changes lists the statements that bring a table from what it has to the schema.
+func (s *Store) changes(t table, have []existing) []string {
+	var columns, indexes []string
+	for _, c := range t.columns {
+		if _, ok := find(have, c.name); !ok {
+			columns = append(columns, "`"+c.name+"` "+c.definition)
+		}
+	}
+	for _, i := range t.indexes {
+		if _, ok := find(have, s.indexName(i)); !ok {
+			indexes = append(indexes, s.addIndex(t, i))
+		}
+	}
+	if len(have) > 0 {
+		return append(s.together(t, "ADD COLUMN ", columns), s.together(t, "", indexes)...)
+	}
+	if t.primaryKey != "" {
+		columns = append(columns, "PRIMARY KEY ("+t.primaryKey+")")
+	}
+	create := "CREATE TABLE IF NOT EXISTS {" + t.name + "} (" + strings.Join(columns, ", ") + ") {engine}"
+	return append([]string{create}, s.together(t, "", indexes)...)
+}
+
+func (s *Store) addIndex(t table, i index) string {
+	kind := "INDEX"
+	if i.unique {
+		kind = "UNIQUE INDEX"
+	}
+	if s.cfg.MySQL != nil {
+		return fmt.Sprintf("ADD %s `%s` (%s)", kind, s.indexName(i), i.columns)
+	}
+	return fmt.Sprintf("CREATE %s IF NOT EXISTS `%s` ON {%s} (%s)", kind, s.indexName(i), t.name, i.columns)
+}
+
+// together makes one ALTER of the clauses, which reads the table once. SQLite takes them singly.
+func (s *Store) together(t table, verb string, clauses []string) []string {
+	alter := "ALTER TABLE {" + t.name + "} " + verb
+	switch {
+	case len(clauses) == 0:
+		return nil
+	case s.cfg.MySQL != nil:
+		return []string{alter + strings.Join(clauses, ", "+verb) + online}
+	case verb != "":
+		for i := range clauses {
+			clauses[i] = alter + clauses[i]
+		}
+	}
+	return clauses
+}

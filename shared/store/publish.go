@@ -1,0 +1,187 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/batch"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Content is what a webhook and an event have in common when they are published.
+type Content struct {
+	Payload        string
+	EventType      string
+	OrderingKey    string
+	IdempotencyKey string
+	Fingerprint    int64 // of everything published under the idempotency key
+}
+
+// NewWebhook is a checked webhook on its way into the table.
+type NewWebhook struct {
+	Content
+	webhook.Route
+	Destination webhook.DestinationID
+	Headers     string
+	DeliverAt   time.Time
+	EventID     int64
+}
+
+// Size is roughly the bytes that the content takes in a statement.
+func (c Content) Size() int {
+	return len(c.Payload) + len(c.EventType) + len(c.OrderingKey) + len(c.IdempotencyKey) + 256
+}
+
+// Size is roughly the bytes that the webhook takes in a statement.
+func (w NewWebhook) Size() int { return w.Content.Size() + len(w.URL) + len(w.Headers) }
+
+// Receipt is the row that something published has: a new one, or the one that had its idempotency key first.
+type Receipt struct {
+	ID          int64
+	Status      string
+	Fingerprint int64
+}
+
+// Fit says how many of the items, at least one, go into one statement.
+func Fit[T interface{ Size() int }](limits Limits, items []T) int {
+	size := 0
+	for i, item := range items {
+		if size += item.Size(); i == Batch || i > 0 && size > limits.statement {
+			return i
+		}
+	}
+	return len(items)
+}
+
+// InsertWebhooks stores webhooks that Fit, already sorted. Those with an ordering key still need Advance.
+func (s *Store) InsertWebhooks(ctx context.Context, hooks []NewWebhook) ([]Receipt, error) {
+	return insertOnce(ctx, s, "{queue}", hooks, func(w NewWebhook) Content { return w.Content }, s.webhookInsert)
+}
+
+// InsertEvents stores events that Fit.
+func (s *Store) InsertEvents(ctx context.Context, events []Content) ([]Receipt, error) {
+	return insertOnce(ctx, s, "{events}", events, func(c Content) Content { return c }, s.eventInsert)
+}
+
+func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
+	columns, payload := s.payloadColumns()
+	query := []byte("INSERT INTO {queue} (" + columns + `, url, url_sum, headers, ordering_key, idempotency_key, fingerprint,
+		endpoint_id, event_id, event_type, nonce, destination, line, parked, next_attempt_at, planned_at, due_since) VALUES `)
+	args := make([]any, 0, 14*len(hooks))
+	for _, w := range hooks {
+		due, since := "CURRENT_TIMESTAMP", "{ms}"
+		if w.DeliverAt.After(time.Now()) {
+			since = strconv.FormatInt(w.DeliverAt.Add(time.Millisecond-1).UnixMilli(), 10)
+			due = s.datetime(since)
+		}
+		var line webhook.DestinationID
+		if w.OrderingKey != "" {
+			line = w.Destination
+		}
+		query = fmt.Appendf(query, "(%s,?,?,?,?,?,?,?,?,?,?,?,?,?,%s,%[2]s,%s),", payload, due, since)
+		args = append(args, w.Payload, w.URL, w.URLSum, orNull(w.Headers), orNull(w.OrderingKey), orNull(w.IdempotencyKey), w.Fingerprint,
+			orNull(w.EndpointID), orNull(w.EventID), orNull(w.EventType), nonce, int64(w.Destination), int64(line), line != 0)
+	}
+	return string(query[:len(query)-1]), args
+}
+
+func (s *Store) eventInsert(events []Content, nonce int64) (string, []any) {
+	columns, payload := s.payloadColumns()
+	args := make([]any, 0, 6*len(events))
+	for _, e := range events {
+		args = append(args, e.Payload, e.EventType, orNull(e.OrderingKey), orNull(e.IdempotencyKey), e.Fingerprint, nonce)
+	}
+	return "INSERT INTO {events} (" + columns + ", type, ordering_key, idempotency_key, fingerprint, nonce) VALUES " +
+		repeat("("+payload+",?,?,?,?,?)", len(events)), args
+}
+
+// insertOnce inserts the items whose idempotency key is new, and gives every item its receipt.
+func insertOnce[T any](ctx context.Context, s *Store, table string, items []T, content func(T) Content,
+	statement func([]T, int64) (string, []any),
+) (receipts []Receipt, err error) {
+	contents := batch.Map(items, content)
+	// A duplicate means that another writer took one of the keys since we looked, and will be found next time.
+	for range len(items) + 1 {
+		var used map[string]*Receipt
+		if used, err = s.usedKeys(ctx, table, contents); err != nil {
+			return nil, err
+		}
+		var (
+			fresh         []T
+			freshReceipts []*Receipt
+		)
+		all := make([]*Receipt, len(items))
+		for i, c := range contents {
+			if all[i] = used[c.IdempotencyKey]; all[i] == nil {
+				all[i] = &Receipt{Status: string(webhook.Pending), Fingerprint: c.Fingerprint}
+				fresh, freshReceipts = append(fresh, items[i]), append(freshReceipts, all[i])
+			}
+			if c.IdempotencyKey != "" {
+				used[c.IdempotencyKey] = all[i]
+			}
+		}
+		if len(fresh) > 0 {
+			nonce := NewFence()
+			query, args := statement(fresh, nonce)
+			err = s.insertRows(ctx, table, nonce, freshReceipts, query, args)
+		}
+		if !isDuplicate(err) {
+			return batch.Map(all, func(r *Receipt) Receipt { return *r }), err
+		}
+	}
+	return nil, err
+}
+
+func (s *Store) usedKeys(ctx context.Context, table string, contents []Content) (map[string]*Receipt, error) {
+	var keys []any
+	for _, c := range contents {
+		if c.IdempotencyKey != "" {
+			keys = append(keys, c.IdempotencyKey)
+		}
+	}
+	used := map[string]*Receipt{}
+	if len(keys) == 0 {
+		return used, nil
+	}
+	type row struct {
+		Receipt
+		key string
+	}
+	rows, err := collect(ctx, s, s.reader, func(r *row) []any { return []any{&r.ID, &r.Status, &r.Fingerprint, &r.key} },
+		"SELECT id, COALESCE(status, 'pending'), fingerprint, idempotency_key FROM "+table+" WHERE idempotency_key IN "+marks(1, len(keys)), keys...)
+	for _, r := range rows {
+		used[r.key] = &r.Receipt
+	}
+	return used, err
+}
+
+// insertRows reads the new ids back by the nonce, since ids step by a server setting and interleave with other writers'.
+func (s *Store) insertRows(ctx context.Context, table string, nonce int64, receipts []*Receipt, query string, args []any) error {
+	var result sql.Result
+	err := pastDeadlocks(func() (err error) {
+		result, err = s.writer.ExecContext(ctx, s.tokens.Replace(query), args...)
+		return s.explain(err)
+	})
+	if err != nil {
+		return err
+	}
+	id, err := result.LastInsertId()
+	if receipts[0].ID = id; err != nil || len(receipts) == 1 {
+		return err
+	}
+	if s.cfg.MySQL == nil {
+		id -= int64(len(receipts) - 1) // SQLite reports the last row's id, MySQL the first's.
+	}
+	ids, err := collect(ctx, s, s.reader, scalar[int64],
+		"SELECT id FROM "+table+" {by_id} WHERE id >= ? AND nonce = ? ORDER BY id LIMIT ?", id, nonce, len(receipts))
+	if err == nil && len(ids) != len(receipts) {
+		return fmt.Errorf("%d new rows were deleted at once", len(receipts)-len(ids))
+	}
+	for i, id := range ids {
+		receipts[i].ID = id
+	}
+	return err
+}

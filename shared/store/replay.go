@@ -1,0 +1,27 @@
+package store
+
+import (
+	"context"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Retry starts rows over, unless they are processing or still in flight, and says how many. With a url, they go there.
+func (s *Store) Retry(ctx context.Context, ids []int64, url string) (int, error) {
+	assignments, args := "attempts = 0, next_attempt_at = NULL, reason = NULL, "+toUnsorted, []any{}
+	if url != "" {
+		assignments, args = "url = ?, url_sum = -1, "+assignments, append(args, url)
+	}
+	return s.move(ctx, ids, assignments, "COALESCE(status, '') <> 'processing' AND NOT "+isInFlight, args...)
+}
+
+// Cancel fails an unfinished row, and reports whether it was one.
+// A row in flight keeps its holder and its place in its line until the request ends.
+func (s *Store) Cancel(ctx context.Context, id int64) (bool, error) {
+	ifIdle := func(column, value string) string {
+		return ", " + column + " = CASE WHEN holder = 0 THEN " + value + " ELSE " + column + " END"
+	}
+	cancelled, err := s.move(ctx, []int64{id}, "status = 'failed', reason = ?, next_attempt_at = NULL, ticket = 0, in_broker = 0, parked = 0"+
+		ifIdle("destination", "0")+ifIdle("line", "-ABS(line)")+ifIdle("lease_until", "0"), isUnfinished, webhook.Cancelled)
+	return cancelled > 0, err
+}

@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Scope is the part of a search that an index can serve.
+type Scope struct {
+	Status     webhook.Status
+	EndpointID int64
+	Since      time.Time // inclusive
+	Until      time.Time // exclusive
+}
+
+// Position is a row's place in a walk. The zero value is before the newest row.
+type Position struct {
+	CreatedAt string // in UTC, as the database prints it; empty for NULL
+	ID        int64
+}
+
+// Walk returns the next rows after a position, newest first, reading an index only.
+// With an endpoint it ignores the status. Fewer rows than limit mean the end.
+func (s *Store) Walk(ctx context.Context, scope Scope, after Position, limit int) ([]Position, error) {
+	from, args := "{by_created} WHERE ", []any{}
+	switch {
+	case scope.EndpointID != 0:
+		from, args = "{by_endpoint} WHERE endpoint_id = ? AND ", append(args, scope.EndpointID)
+	case scope.Status != "":
+		from, args = "{by_status} WHERE status = ? AND ", append(args, scope.Status)
+	}
+	var found []Position
+	for _, leg := range legs(scope, after) {
+		rows, err := collect(ctx, s, s.walker, func(p *Position) []any { return []any{&p.CreatedAt, &p.ID} },
+			"SELECT COALESCE(CAST(created_at AS CHAR), ''), id FROM {queue} "+from+leg.where+" ORDER BY "+leg.order+" LIMIT ?",
+			append(append(args, leg.args...), limit-len(found))...)
+		if found = append(found, rows...); err != nil || len(found) == limit {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+type leg struct {
+	where, order string
+	args         []any
+}
+
+// legs splits a walk into plain index ranges: the rest of one second, the earlier seconds, and rows with no time.
+// No database handles them well as one condition.
+func legs(scope Scope, after Position) (all []leg) {
+	started := after != Position{}
+	if after.CreatedAt != "" {
+		all = append(all, leg{"created_at = ? AND id < ?", "id DESC", []any{after.CreatedAt, after.ID}})
+	}
+	if !started || after.CreatedAt != "" {
+		earlier := leg{where: "created_at IS NOT NULL", order: "created_at DESC, id DESC"}
+		bound := func(condition, value string) {
+			earlier.where, earlier.args = earlier.where+condition, append(earlier.args, value)
+		}
+		if started {
+			bound(" AND created_at < ?", after.CreatedAt)
+		} else if !scope.Until.IsZero() {
+			bound(" AND created_at < ?", timestamp(scope.Until.Add(time.Second-1)))
+		}
+		if !scope.Since.IsZero() {
+			bound(" AND created_at >= ?", timestamp(scope.Since))
+		}
+		all = append(all, earlier)
+	}
+	switch {
+	case !scope.Since.IsZero() || !scope.Until.IsZero():
+		return all
+	case started && after.CreatedAt == "":
+		return append(all, leg{"created_at IS NULL AND id < ?", "id DESC", []any{after.ID}})
+	default:
+		return append(all, leg{"created_at IS NULL", "id DESC", nil})
+	}
+}
+
+// timestamp writes a bound for created_at, within the years that every server's TIMESTAMP has.
+func timestamp(t time.Time) string {
+	return time.Unix(min(max(t.Unix(), 1), 1<<31-1), 0).UTC().Format(time.DateTime)
+}

@@ -3,29 +3,94 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookqueue/hookqueue/shared/config"
 )
 
+// The exit codes that scripts tell apart.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitUnavailable = 3
+)
+
+// usageError is a command line that cannot work as typed.
+type usageError struct{ error }
+
+// unavailableError is a failure that may pass by itself.
+type unavailableError struct{ error }
+
 // Run runs the command that args name, and returns the exit code.
 func Run(ctx context.Context, args []string) int {
+	root, understood := rootCommand(), false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		understood = err == nil
+		return err
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(root.ErrOrStderr(), "hookqueue:", printableLines(strings.TrimSpace(err.Error())))
+	switch {
+	case !understood, is[usageError](err):
+		fmt.Fprintf(root.ErrOrStderr(), "See '%s --help'.\n", cmd.CommandPath())
+		return exitUsage
+	case is[*config.Error](err):
+		return exitUsage
+	case is[unavailableError](err):
+		return exitUnavailable
+	default:
+		return exitFailed
+	}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
-		Use:           "hookqueue",
-		Short:         "Deliver webhooks from a MySQL table, with retries",
+		Use:   "hookqueue",
+		Short: "Deliver webhooks from a MySQL table, with retries",
+		Long: `Deliver webhooks from a MySQL table, with retries.
+
+Settings are environment variables that start with HOOKQUEUE_.
+Exit codes: 0 done, 1 failed or refused, 2 wrong usage or setting, 3 the engine is unavailable.`,
 		Version:       config.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(versionCommand())
-	root.SetArgs(args)
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(root.ErrOrStderr(), "hookqueue:", err)
-		return 1
+	root.SetVersionTemplate("hookqueue {{.Version}}\n")
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
 	}
-	return 0
+	section("Operate:", migrateCommand(), secretCommand(), definitionsCommand(), healthcheckCommand(), versionCommand())
+	return root
+}
+
+// configured makes a command's body of one that needs the settings.
+func configured(run func(cmd *cobra.Command, cfg config.Config) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		cfg, err := config.Load()
+		if err != nil {
+			return err
+		}
+		return run(cmd, cfg)
+	}
 }
 
 func versionCommand() *cobra.Command {

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookqueue/hookqueue/shared/broker"
+	"github.com/hookqueue/hookqueue/shared/config"
+)
+
+func definitionsCommand() *cobra.Command {
+	var user string
+	cmd := &cobra.Command{
+		Use:   "definitions",
+		Short: "Print RabbitMQ's definitions.json",
+		Long: `Print the queues for HOOKQUEUE_RETRY_DELAYS and HOOKQUEUE_QUEUE_PREFIX, as a file that RabbitMQ loads at boot.
+The file is optional: the engine declares any queue that is missing.
+
+A broker that loads definitions at boot makes no default user, so --user adds one.`,
+		Example: `  hookqueue definitions > definitions.json
+  hookqueue definitions --user hookqueue < password.txt > definitions.json`,
+		Args: cobra.NoArgs,
+		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
+			var password string
+			if user != "" {
+				var err error
+				if password, err = readPassword(cmd); err != nil {
+					return err
+				}
+			}
+			file, err := broker.Definitions(cfg, user, password)
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(file)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&user, "user", "", "add an administrator of this `name`, with the password on standard input")
+	return cmd
+}
+
+func readPassword(cmd *cobra.Command) (string, error) {
+	text, err := readAll(cmd, "-")
+	password := strings.TrimRight(string(text), "\r\n")
+	if err == nil && (password == "" || strings.Contains(password, "\n")) {
+		err = usageError{errors.New("--user needs the password as one line on standard input, as in: < password.txt")}
+	}
+	return password, err
+}

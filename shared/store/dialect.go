@@ -16,32 +16,31 @@ type dialect struct {
 	toDatetime   string // of Unix milliseconds; rounds up, so that nothing goes early
 	toMillis     string // of a DATETIME
 	bytes        string // of text
+	urlHas       string // takes a text, which an old table's character set may not hold
 	fieldIs      string // takes a JSON path and then a text
 	types        *strings.Replacer
 }
 
-// Past 2038 some servers' Unix time functions give up, and the present offset from UTC stands in.
-var mysqlDialect = func() dialect {
-	const now = "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)"
-	return dialect{
-		primaryHint:  "FORCE INDEX (PRIMARY)",
-		indexHint:    "FORCE INDEX (`%s`)",
-		forUpdate:    "FOR UPDATE",
-		insertIgnore: "INSERT IGNORE",
-		nowMillis:    now,
-		toDatetime:   "COALESCE(FROM_UNIXTIME((%[1]s + 999) DIV 1000), NOW() + INTERVAL ((%[1]s - " + now + ") DIV 1000) SECOND)",
-		toMillis:     "1000 * COALESCE(NULLIF(FLOOR(UNIX_TIMESTAMP(%[1]s)), 0), UNIX_TIMESTAMP() + TIMESTAMPDIFF(SECOND, NOW(), %[1]s))",
-		bytes:        "CAST(%s AS BINARY)",
-		fieldIs:      "CASE WHEN JSON_VALID(payload) THEN CAST(JSON_UNQUOTE(JSON_EXTRACT(payload, ?)) AS BINARY) = CAST(? AS BINARY) END",
-		types: strings.NewReplacer(
-			"{id}", "BIGINT AUTO_INCREMENT PRIMARY KEY",
-			"{status}", "ENUM('pending', 'processing', 'failed', 'completed')",
-			"{json}", "JSON",
-			"{key}", "VARBINARY(255)",
-			"{utf8}", "CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
-			"{engine}", "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"),
-	}
-}()
+// Past 2037 some servers' Unix time functions give up, which fails a whole statement, so the present offset from UTC stands in.
+var mysqlDialect = dialect{
+	primaryHint:  "FORCE INDEX (PRIMARY)",
+	indexHint:    "FORCE INDEX (`%s`)",
+	forUpdate:    "FOR UPDATE",
+	insertIgnore: "INSERT IGNORE",
+	nowMillis:    "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)",
+	toDatetime:   "IF(%[1]s < 2145916800000, FROM_UNIXTIME((%[1]s + 999) DIV 1000), NOW() + INTERVAL ((%[1]s + 999) DIV 1000 - UNIX_TIMESTAMP()) SECOND)",
+	toMillis:     "1000 * IF(%[1]s BETWEEN '1971-01-01' AND '2038-01-01', FLOOR(UNIX_TIMESTAMP(%[1]s)), UNIX_TIMESTAMP() + TIMESTAMPDIFF(SECOND, NOW(), %[1]s))",
+	bytes:        "CAST(%s AS BINARY)",
+	urlHas:       "INSTR(LOWER(CONVERT(url USING utf8mb4)) COLLATE utf8mb4_bin, LOWER(?)) > 0",
+	fieldIs:      "CASE WHEN JSON_VALID(payload) THEN CAST(JSON_UNQUOTE(JSON_EXTRACT(payload, ?)) AS BINARY) = CAST(? AS BINARY) END",
+	types: strings.NewReplacer(
+		"{id}", "BIGINT AUTO_INCREMENT PRIMARY KEY",
+		"{status}", "ENUM('pending', 'processing', 'failed', 'completed')",
+		"{json}", "JSON",
+		"{key}", "VARBINARY(255)",
+		"{utf8}", "CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+		"{engine}", "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"),
+}
 
 var sqliteDialect = dialect{
 	primaryHint:  "NOT INDEXED",
@@ -51,6 +50,7 @@ var sqliteDialect = dialect{
 	toDatetime:   "datetime((%s + 999) / 1000, 'unixepoch')",
 	toMillis:     "1000 * unixepoch(%s)",
 	bytes:        "CAST(%s AS BLOB)",
+	urlHas:       "INSTR(LOWER(url), LOWER(?)) > 0",
 	fieldIs:      "CASE WHEN json_valid(payload) THEN (SELECT CASE WHEN field LIKE '\"%' THEN field ->> '$' ELSE field END FROM (SELECT payload -> ? AS field)) = ? END",
 	types: strings.NewReplacer(
 		"{id}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{status}", "TEXT", "{json}", "TEXT", "{key}", "TEXT", "{utf8}", "", "{engine}", ""),

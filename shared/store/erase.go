@@ -65,7 +65,7 @@ func (s *Store) EraseEvents(ctx context.Context, ids []int64, search Search) (in
 		and("created_at >= ?", timestamp(search.Since))
 	}
 	if !search.Until.IsZero() {
-		and("created_at < ?", timestamp(search.Until))
+		and("created_at < ?", timestamp(search.Until.Add(time.Second-1)))
 	}
 	for _, field := range search.Fields {
 		and(s.dialect.fieldIs, field.Path, field.Value)

@@ -11,6 +11,9 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
+// lastMillis is 30 December 9999, which a DATETIME holds in any zone.
+const lastMillis = 253_402_128_000_000
+
 // Content is what a webhook and an event have in common when they are published.
 type Content struct {
 	Payload        string
@@ -74,7 +77,7 @@ func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
 	for _, w := range hooks {
 		due, since := "CURRENT_TIMESTAMP", "{ms}"
 		if w.DeliverAt.After(time.Now()) {
-			since = strconv.FormatInt(w.DeliverAt.Add(time.Millisecond-1).UnixMilli(), 10)
+			since = strconv.FormatInt(min(w.DeliverAt.Add(time.Millisecond-1).UnixMilli(), lastMillis), 10)
 			due = s.datetime(since)
 		}
 		var line webhook.DestinationID

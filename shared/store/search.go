@@ -35,7 +35,7 @@ func (s *Store) Matching(ctx context.Context, search Search, ids []int64) ([]int
 		and("status = ?", search.Status)
 	}
 	if search.URL != "" {
-		and("INSTR(LOWER(url), ?) > 0", strings.ToLower(search.URL))
+		and(s.dialect.urlHas, search.URL)
 	}
 	if search.EventType != "" {
 		and("event_type = ?", search.EventType)

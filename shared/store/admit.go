@@ -76,11 +76,11 @@ func (s *Store) Due(ctx context.Context, room map[webhook.DestinationID]int, pat
 	if len(room) == 0 {
 		return nil, nil
 	}
-	due := " AND (next_attempt_at IS NULL OR " + isDue + ") AND (" + s.isAdmissible(patience) + " OR " + wasEdited + ")"
+	admissible := " AND (" + s.isAdmissible(patience) + " OR " + wasEdited + ")"
 	selects := make([]string, 0, len(room))
 	for destination, limit := range room {
-		selects = append(selects, fmt.Sprintf("SELECT * FROM (%s%s ORDER BY next_attempt_at, id LIMIT %d) d%d",
-			waitingFor(destination), due, limit, len(selects)))
+		due := fmt.Sprintf(s.dialect.nullOrDue, waitingFor(destination), admissible+" ORDER BY next_attempt_at, id")
+		selects = append(selects, fmt.Sprintf("SELECT * FROM (%s LIMIT %d) d%d", due, limit, len(selects)))
 	}
 	return collect(ctx, s, s.reader, candidateFields, strings.Join(selects, " UNION ALL "))
 }

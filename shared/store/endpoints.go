@@ -140,8 +140,10 @@ func (s *Store) DeleteEndpoint(ctx context.Context, id int64) error {
 
 // FailOrphans fails a batch of the pending rows of a deleted endpoint, and says how many.
 func (s *Store) FailOrphans(ctx context.Context, id int64) (int, error) {
+	// Given parked IN (0, 1), MySQL may read the whole index.
+	const orphans = "SELECT id FROM {queue} {by_due} WHERE status = 'pending' AND destination = ? AND parked = "
 	ids, err := collect(ctx, s, s.reader, scalar[int64],
-		"SELECT id FROM {queue} {by_due} WHERE status = 'pending' AND parked IN (0, 1) AND destination = ? LIMIT ?", id, Batch)
+		"SELECT * FROM ("+orphans+"0 LIMIT ?) free UNION ALL SELECT * FROM ("+orphans+"1 LIMIT ?) parked LIMIT ?", id, Batch, id, Batch, Batch)
 	if err != nil {
 		return 0, err
 	}

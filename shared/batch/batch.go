@@ -27,6 +27,16 @@ func Map[T, U any](items []T, f func(T) U) []U {
 	return out
 }
 
+// Keep returns the items that pass, leaving the slice as it was.
+func Keep[T any](items []T, passes func(T) bool) (kept []T) {
+	for _, item := range items {
+		if passes(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
 // Group sorts items by key, keeping their order within each.
 func Group[T any, K comparable](items []T, key func(T) K) map[K][]T {
 	groups := map[K][]T{}

@@ -8,8 +8,8 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-// smallPayload is the most bytes that come with a claim or a list. Larger payloads are read when their turn comes.
-const smallPayload = 32 << 10
+// SmallPayload is the most bytes that come with a claim or a list. Larger payloads are read when their turn comes.
+const SmallPayload = 32 << 10
 
 // Claim is a row that one consumer holds.
 type Claim struct {
@@ -42,7 +42,7 @@ func (s *Store) Claim(ctx context.Context, ids, tickets []int64, fence int64) ([
 		isKeyed+", resume_at > {ms}, "+s.payloadStart()+" FROM {queue} {by_id} WHERE id IN "+list(ids)+" AND holder = ? + id", fence)
 	for i := 0; i < len(claims) && err == nil; i++ {
 		c := &claims[i]
-		if c.Size = len(c.Body); c.Size > smallPayload {
+		if c.Size = len(c.Body); c.Size > SmallPayload {
 			c.Body = nil
 			c.Size, err = one(ctx, s, s.reader, scalar[int], "SELECT COALESCE(MAX(LENGTH("+s.exactPayload()+")), 0) FROM {queue} WHERE id = ?", c.ID)
 		}
@@ -52,7 +52,7 @@ func (s *Store) Claim(ctx context.Context, ids, tickets []int64, fence int64) ([
 
 // payloadStart is the SQL for all of a small payload, and for one byte too many of a large one.
 func (s *Store) payloadStart() string {
-	return fmt.Sprintf("SUBSTR(%s, 1, %d)", s.exactPayload(), smallPayload+1)
+	return fmt.Sprintf("SUBSTR(%s, 1, %d)", s.exactPayload(), SmallPayload+1)
 }
 
 // Body reads a large payload. It gives ErrNotFound if the row is no longer ours to send.

@@ -121,9 +121,9 @@ func (s *Store) ResumeEndpoint(ctx context.Context, id int64) error {
 	})
 }
 
-// DisableEndpoint reports whether the endpoint was active until now.
-func (s *Store) DisableEndpoint(ctx context.Context, id int64, reason string) (bool, error) {
-	disabled, err := s.exec(ctx, "UPDATE {endpoints} SET status = 'disabled', disabled_reason = ? WHERE id = ? AND status = 'active'", reason, id)
+// DisableEndpoint reports whether the endpoint was active until now, and still has the URL that is to blame.
+func (s *Store) DisableEndpoint(ctx context.Context, id int64, url, reason string) (bool, error) {
+	disabled, err := s.exec(ctx, "UPDATE {endpoints} SET status = 'disabled', disabled_reason = ? WHERE id = ? AND url = ? AND status = 'active'", reason, id, url)
 	return disabled > 0, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/webhook"
@@ -82,11 +83,30 @@ func (s *Store) FanOut(ctx context.Context, events []webhook.Event, hooks []NewW
 		"SELECT MIN(id) FROM {queue} {by_event} WHERE event_id IN "+listOf(events, id)+" AND parked = 1 GROUP BY ordering_key, line")
 }
 
-// Announce publishes one of the engine's own events, if an endpoint names it and its key, if any, is new.
-func (s *Store) Announce(ctx context.Context, event Content) error {
-	listeners, err := s.endpoints(ctx, s.reader, "WHERE event_types LIKE '%hookqueue.%'")
-	if err == nil && slices.ContainsFunc(listeners, func(e webhook.Endpoint) bool { return e.Subscribes(event.EventType) }) {
-		_, err = s.InsertEvents(ctx, []Content{event})
+// Announce publishes those of the engine's own events that an endpoint names.
+func (s *Store) Announce(ctx context.Context, notices []webhook.Notice) error {
+	if len(notices) == 0 {
+		return nil
 	}
-	return err
+	listeners, err := s.endpoints(ctx, s.reader, "WHERE event_types LIKE '%hookqueue.%'")
+	if err != nil {
+		return err
+	}
+	var events []Content
+	for _, notice := range notices {
+		if !slices.ContainsFunc(listeners, func(e webhook.Endpoint) bool { return e.Subscribes(notice.Type) }) {
+			continue
+		}
+		payload, err := notice.Payload(time.Now())
+		if err != nil {
+			return err
+		}
+		events = append(events, Content{EventType: notice.Type, IdempotencyKey: notice.Key, Payload: payload})
+	}
+	for chunk := range slices.Chunk(events, Batch) {
+		if _, err := s.InsertEvents(ctx, chunk); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -36,6 +36,14 @@ type Result struct {
 	Attempt *webhook.Attempt // nil if no request was made
 }
 
+// Size is roughly the bytes that the result takes in a statement.
+func (r Result) Size() int {
+	if r.Attempt == nil {
+		return 16
+	}
+	return 128 + len(r.Attempt.Error) + len(r.Attempt.Response)
+}
+
 // Finish moves each row that is still held, and logs the attempts, in one transaction. It is safe to repeat.
 func (s *Store) Finish(ctx context.Context, results []Result) error {
 	type state struct {

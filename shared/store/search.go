@@ -82,7 +82,7 @@ func (s *Store) webhooks(ctx context.Context, payload, clauses string, args ...a
 	hooks := make([]webhook.Webhook, len(rows))
 	for i, r := range rows {
 		r.WebhookID = webhook.PublicID(r.nonce, r.ID)
-		if len(r.Payload) > smallPayload && payload == s.payloadStart() {
+		if len(r.Payload) > SmallPayload && payload == s.payloadStart() {
 			r.Payload = nil
 		}
 		hooks[i] = r.Webhook

@@ -90,6 +90,13 @@ func (l *Link) regained(ctx context.Context) {
 	}
 }
 
+// Linger gives a context that ends d after ctx does, for work that shutdown must not cut in half.
+func Linger(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() { time.AfterFunc(d, cancel) })
+	return lingering, cancel
+}
+
 // Sleep waits for d, or until ctx ends.
 func Sleep(ctx context.Context, d time.Duration) error {
 	select {

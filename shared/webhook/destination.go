@@ -61,6 +61,21 @@ func (d Destination) Deleted() bool { return d.ID.IsEndpoint() && d.Endpoint == 
 // Paused reports that an endpoint is paused or disabled.
 func (d Destination) Paused() bool { return d.Endpoint != nil && d.Endpoint.Status != Active }
 
+// Held reports that nothing may be sent, not even a probe: the endpoint is paused, or this process cannot sign for it.
+func (d Destination) Held() bool {
+	return d.Paused() || d.Endpoint != nil && d.Endpoint.Credentials == nil
+}
+
+// Origin is the scheme, host and port that its webhooks now go to.
+func (d Destination) Origin() string {
+	if d.Endpoint != nil {
+		if target, err := ParseTarget(d.Endpoint.URL); err == nil {
+			return target.Origin()
+		}
+	}
+	return d.Name
+}
+
 // Health is what attempts have shown about a destination.
 type Health struct {
 	DownSince    time.Time // the breaker is open

@@ -1,0 +1,62 @@
+package worker
+
+import (
+	"github.com/sirupsen/logrus"
+
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// report counts a job and gives it one line in the log, which names no more of its URL than the host.
+func (w *Worker) report(j *job) {
+	if j.move.Back != 0 {
+		telemetry.HandBacks.Inc()
+		return
+	}
+	fields := logrus.Fields{"id": j.ID}
+	if j.move.Status == webhook.Failed {
+		telemetry.Failures.WithLabelValues(string(j.move.Reason)).Inc()
+		fields["reason"] = j.move.Reason
+	}
+	a := j.attempt
+	if a == nil {
+		w.log.WithFields(fields).Warn("failed without an attempt")
+		return
+	}
+	telemetry.Attempts.WithLabelValues(outcomeLabel(a.Outcome)).Inc()
+	telemetry.AttemptDuration.Observe(a.Duration.Seconds())
+	fields["destination"], fields["attempt"], fields["duration_ms"] = j.target.Address(), a.Number, a.Duration.Milliseconds()
+	if a.StatusCode != 0 {
+		fields["status"] = a.StatusCode
+	}
+	if a.Kind != webhook.Regular {
+		fields["kind"] = a.Kind
+	}
+	if a.Succeeded() {
+		w.delivered.Add(1)
+		w.log.WithFields(fields).Info("delivered")
+		return
+	}
+	// A redirect's error names a path, which may be a secret.
+	if a.StatusCode == 0 {
+		fields["error"] = a.Error
+	}
+	if j.move.Wait > 0 {
+		fields["retry_in"] = j.move.Wait.String()
+	}
+	w.failed.Add(1)
+	w.log.WithFields(fields).Warn("attempt failed")
+}
+
+func outcomeLabel(got webhook.Outcome) string {
+	switch {
+	case got.Succeeded():
+		return "success"
+	case got.Forbidden:
+		return "forbidden"
+	case got.Unreachable():
+		return "unreachable"
+	default:
+		return "rejected"
+	}
+}

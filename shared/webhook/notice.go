@@ -1,0 +1,37 @@
+package webhook
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Notice is one of the engine's own events.
+type Notice struct {
+	Type string
+	Key  string // of those with the same key, only the first is published
+	Data map[string]any
+}
+
+// Payload is the notice in the shape that the WordPress plugin's events have.
+func (n Notice) Payload(now time.Time) (string, error) {
+	payload, err := json.Marshal(map[string]any{"type": n.Type, "timestamp": now.UTC().Format(time.RFC3339), "data": n.Data})
+	return string(payload), err
+}
+
+// NewNotice says something about a destination, with one detail.
+func NewNotice(eventType string, d Destination, name string, value any) Notice {
+	data := map[string]any{"destination": d.Origin(), name: value}
+	if d.ID.IsEndpoint() && d.ID != 0 {
+		data["endpoint_id"] = d.ID
+	}
+	return Notice{Type: eventType, Data: data}
+}
+
+// FailureNotice names a webhook that has failed. A destination gets one a minute, so that an outage is no flood.
+func FailureNotice(d Destination, rowID int64, reason Reason, now time.Time) Notice {
+	notice := NewNotice(EventWebhookFailed, d, "reason", reason)
+	notice.Data["id"] = rowID
+	notice.Key = fmt.Sprintf("%s:%d:%d", EventWebhookFailed, d.ID, now.Unix()/60)
+	return notice
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/retry"
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/test/rig"
+	"github.com/hookqueue/hookqueue/test/store/machine"
 )
 
 var (
@@ -35,6 +36,7 @@ var (
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "6") // The command line still wins.
+	machine.Defaults("40")
 	m.Run()
 	close(started)
 	for server := range started {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/webhook"
+	"github.com/hookqueue/hookqueue/test/store/machine"
 )
 
 func TestRowInsertedBySQLGoesThroughEveryState(t *testing.T) {
@@ -182,4 +183,8 @@ func TestRowFollowsItsEndpointUntilItIsRetriedElsewhere(t *testing.T) {
 		require.Equal(t, url, target.String())
 		require.False(t, destination.IsEndpoint())
 	})
+}
+
+func TestStateMachine(t *testing.T) {
+	on(t, everyStore, func(t *testing.T, d *db) { machine.Check(t, d.Store, d.sql.DB) })
 }

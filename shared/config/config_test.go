@@ -105,7 +105,7 @@ var wrong = map[string]string{
 	"DATABASE_URL=mysql://u:1/hunter2@db/wp":            "/ as %2F",
 	"DATABASE_URL=mysql://u:#hunter2@db/wp":             "# as %23",
 	"DATABASE_URL=u:hunter2@db:3306/wp":                 "mysql://user:password@",
-	"DATABASE_URL=mysql://u:hunter2@db/wp?strict=true":  "mysql://user:password@",
+	"DATABASE_URL=mysql://u:hunter2@db/wp?strict=true":  "remove it",
 	"AMQP_URL=u:hunter2@mq":                             "amqp://user:password@",
 	"AMQP_URL=amqp://u:1/hunter2@mq":                    "/ as %2F",
 	"AMQP_URL=amqp://u:hunter2@one:5672,two:5672/":      "several whole URLs",

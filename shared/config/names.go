@@ -31,7 +31,8 @@ func checkNames() error {
 		if !ours || slices.Contains(known, name) || notOurs.MatchString(setting) {
 			continue
 		}
-		nearest := slices.MinFunc(known, func(a, b string) int { return cmp.Compare(distance(name, a), distance(name, b)) })
+		upper := strings.ToUpper(name)
+		nearest := slices.MinFunc(known, func(a, b string) int { return cmp.Compare(distance(upper, a), distance(upper, b)) })
 		problems = append(problems, &Error{name[len(prefix):], fmt.Errorf("is not a setting; did you mean %s?", nearest)})
 	}
 	return errors.Join(problems...)

@@ -39,8 +39,8 @@ func read[T any](p *parser, name, value, fallback string, parse func(string) (T,
 
 // secret is a setting's value, given directly or in the file that NAME_FILE names.
 func (p *parser) secret(name, value, file string) string {
-	return value + read(p, name+"_FILE", file, "", func(path string) (string, error) {
-		if value != "" {
+	saved := read(p, name+"_FILE", file, "", func(path string) (string, error) {
+		if tidy(value) != "" {
 			return "", fmt.Errorf("is set, and so is %s%s; keep one", prefix, name)
 		}
 		content, err := os.ReadFile(path) //nolint:gosec // The operator names the file.
@@ -52,6 +52,7 @@ func (p *parser) secret(name, value, file string) string {
 		}
 		return string(content), nil
 	})
+	return cmp.Or(saved, value)
 }
 
 // tidy drops what editors and env files leave around a value.

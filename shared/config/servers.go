@@ -19,6 +19,7 @@ var errDatabaseURL = errors.New("must look like mysql://user:password@host:3306/
 
 var (
 	hasScheme  = regexp.MustCompile(`^[\w+]+://`)
+	hasStrict  = regexp.MustCompile(`[?&]strict=[^/]*$`) // The driver panics at it.
 	nextBroker = regexp.MustCompile(`(?i)\s*[,\s]\s*(amqps?://)`)
 )
 
@@ -31,6 +32,9 @@ func database(value string) (*mysql.Config, error) {
 		}
 		user = u.User
 		dsn = "tcp(" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306")) + ")" + u.EscapedPath() + "?" + u.Query().Encode()
+	}
+	if hasStrict.MatchString(dsn) {
+		return nil, errors.New("has the option strict, which the MySQL driver has dropped; remove it")
 	}
 	cfg, err := mysql.ParseDSN(dsn)
 	if err != nil || cfg.DBName == "" || cfg.Net != "unix" && !strings.HasPrefix(cfg.Net, "tcp") {

@@ -2,7 +2,6 @@
 package retry
 
 import (
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -59,8 +58,9 @@ func (s Schedule) ProbeInterval() time.Duration { return min(s[0], longestProbeI
 // ParseAfter reads a Retry-After header, in seconds or as a date. Nonsense is no wait.
 func ParseAfter(header string, now time.Time) time.Duration {
 	header = strings.TrimSpace(header)
-	if seconds, err := strconv.ParseInt(header, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return max(time.Duration(seconds)*time.Second, 0)
+	if strings.Trim(header, "0123456789") == "" {
+		seconds, _ := strconv.ParseInt(header, 10, 32) // Too many digits give the largest number.
+		return time.Duration(seconds) * time.Second
 	}
 	if date, err := http.ParseTime(header); err == nil {
 		return max(date.Sub(now), 0)

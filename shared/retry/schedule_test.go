@@ -79,7 +79,7 @@ func FuzzRetryAfter(f *testing.F) {
 	for header := range retryAfters {
 		f.Add(header)
 	}
-	seconds := regexp.MustCompile(`^\+?\d+$`)
+	seconds := regexp.MustCompile(`^\d+$`)
 	f.Fuzz(func(t *testing.T, header string) {
 		wait := ParseAfter(header, now)
 		require.GreaterOrEqual(t, wait, time.Duration(0))

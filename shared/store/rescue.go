@@ -52,17 +52,18 @@ func (s *Store) RenewUnclaimed(ctx context.Context, patience time.Duration) ([]C
 // Waiting is a pending row as the patrol sees it.
 type Waiting struct {
 	Candidate
-	Parked   bool
-	Due      bool
-	DueSince time.Time
-	Line     string // its ordering key
+	Parked    bool
+	Due       bool
+	DueSince  time.Time
+	Line      string // its ordering key
+	EventType string
 }
 
 // Waiting reads those of the rows that are pending and sorted.
 func (s *Store) Waiting(ctx context.Context, ids []int64) ([]Waiting, error) {
 	return collect(ctx, s, s.reader, func(w *Waiting) []any {
-		return append(candidateFields(&w.Candidate), &w.Parked, &w.Due, moment{&w.DueSince}, &w.Line)
-	}, "SELECT "+candidateColumns+", "+wasEdited+", parked, COALESCE("+isDue+", 1), due_since, COALESCE(ordering_key, '')"+
+		return append(candidateFields(&w.Candidate), &w.Parked, &w.Due, moment{&w.DueSince}, &w.Line, &w.EventType)
+	}, "SELECT "+candidateColumns+", "+wasEdited+", parked, COALESCE("+isDue+", 1), due_since, COALESCE(ordering_key, ''), COALESCE(event_type, '')"+
 		" FROM {queue} {by_id} WHERE id IN "+list(ids)+" AND status = 'pending' AND destination <> 0")
 }
 

@@ -1,0 +1,173 @@
+package relay
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/batch"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+const (
+	mostLanes    = 64   // in one pass
+	mostAdmitted = 1000 // in one pass
+	headroom     = 512  // rows on their way to and from consumers, beyond those that they are sending
+	forgetAfter  = time.Minute
+	longestPoll  = 100 * time.Millisecond
+)
+
+// admission serves the destinations in turn, each up to its window. So the backlog stays in the table,
+// and the broker holds only what can be sent soon.
+type admission struct {
+	*Relay
+	lanes map[webhook.DestinationID]*lane
+	poll  time.Duration
+}
+
+func newAdmission(r *Relay) *admission {
+	return &admission{Relay: r, lanes: map[webhook.DestinationID]*lane{}}
+}
+
+func (a *admission) pass(ctx context.Context) (time.Duration, error) {
+	awake := a.awakeLanes()
+	if len(awake) == 0 {
+		return forgetAfter, nil
+	}
+	if !a.broker.Up() {
+		return longestPoll, nil
+	}
+	processing, err := a.store.Processing(ctx)
+	if err != nil {
+		return 0, err
+	}
+	room, err := a.allot(ctx, awake, processing)
+	if err != nil {
+		return 0, err
+	}
+	due, err := a.store.Due(ctx, room, a.patience())
+	if err != nil {
+		return 0, err
+	}
+	if err := a.admit(ctx, due); err != nil {
+		return 0, err
+	}
+	found := batch.Group(due, func(c store.Candidate) webhook.DestinationID { return c.Destination })
+	for id, n := range room {
+		a.lanes[id].took(len(found[id]), n, slices.ContainsFunc(found[id], func(c store.Candidate) bool { return c.Keyed }), time.Now())
+	}
+	return a.pause(len(due), sum(processing), len(awake)), nil
+}
+
+// awakeLanes puts those first that have only a few rows, and then those that were served longest ago.
+func (a *admission) awakeLanes() []*lane {
+	a.mu.Lock()
+	for id := range a.hints {
+		if a.lanes[id] == nil {
+			a.lanes[id] = newLane(id)
+		}
+		a.lanes[id].awake = true
+	}
+	clear(a.hints)
+	a.mu.Unlock()
+
+	maps.DeleteFunc(a.lanes, func(_ webhook.DestinationID, l *lane) bool { return !l.awake && time.Since(l.served) > forgetAfter })
+	awake := batch.Keep(slices.Collect(maps.Values(a.lanes)), func(l *lane) bool { return l.awake })
+	slices.SortFunc(awake, func(x, y *lane) int {
+		switch {
+		case x.backlogged == y.backlogged:
+			return x.served.Compare(y.served)
+		case x.backlogged:
+			return 1
+		default:
+			return -1
+		}
+	})
+	// However many lanes trickle, the backlogged ones keep a quarter of each pass.
+	if first := slices.IndexFunc(awake, func(l *lane) bool { return l.backlogged }); first > mostLanes*3/4 {
+		awake = slices.Concat(awake[:mostLanes*3/4], awake[first:], awake[mostLanes*3/4:first])
+	}
+	return awake
+}
+
+// allot shares out what the consumers can take.
+func (a *admission) allot(ctx context.Context, awake []*lane, processing map[webhook.DestinationID]int) (map[webhook.DestinationID]int, error) {
+	budget := int(a.capacity.Load()) + headroom
+	backlogged := len(batch.Keep(awake, func(l *lane) bool { return l.backlogged }))
+	share, left := max(budget*3/4/max(backlogged, 1), firstWindow), min(2*budget-sum(processing), mostAdmitted)
+
+	turn := awake[:min(len(awake), mostLanes)]
+	destinations, err := a.store.Destinations(ctx, batch.Map(turn, func(l *lane) webhook.DestinationID { return l.id }))
+	if err != nil {
+		return nil, err
+	}
+	room := map[webhook.DestinationID]int{}
+	for _, l := range turn {
+		d := destinations[l.id]
+		l.adapt(processing[l.id], d.Setbacks, share)
+		if l.served = time.Now(); d.Held() || d.Down() {
+			l.awake, l.backlogged = false, false
+			continue
+		}
+		n := l.room(d.Endpoint)
+		if l.processing == 0 {
+			n = min(n, max(left, 1)) // Receivers that hang may hold all of the budget, but cannot shut out another.
+		} else {
+			n = min(n, left)
+		}
+		if n > 0 {
+			room[l.id], left = n, left-n
+		} else {
+			l.backlogged = true
+		}
+	}
+	return room, nil
+}
+
+// admit leases the rows to the broker. Those that SQL has changed are sorted afresh instead.
+func (r *Relay) admit(ctx context.Context, due []store.Candidate) error {
+	if changed := batch.Keep(due, wasChanged); len(changed) > 0 {
+		defer r.rows.raise()
+		if err := r.store.Unsort(ctx, batch.Map(changed, candidateID)); err != nil {
+			return err
+		}
+		due = batch.Keep(due, func(c store.Candidate) bool { return !wasChanged(c) })
+	}
+	admitted, err := r.store.Admit(ctx, due, r.patience())
+	if err != nil || len(admitted) == 0 {
+		return err
+	}
+	telemetry.Admitted.Add(float64(len(admitted)))
+	telemetry.Rescues.Add(float64(len(batch.Keep(admitted, func(c store.Candidate) bool { return c.InBroker }))))
+	r.outbox <- admitted
+	return nil
+}
+
+func wasChanged(c store.Candidate) bool {
+	_, destination, _ := c.Resolve()
+	return c.Edited || destination != c.Destination
+}
+
+// pause is the time until the next look for room. The more rows are on their way, the longer they keep consumers busy,
+// and the larger and cheaper the next batch.
+func (a *admission) pause(admitted, processing, awake int) time.Duration {
+	if admitted == 0 {
+		a.poll = min(a.poll+a.poll/2+time.Millisecond, longestPoll)
+	} else {
+		a.poll = min(max(time.Duration(processing+admitted)*20*time.Microsecond, time.Millisecond), longestPoll/2)
+	}
+	if awake > mostLanes {
+		return a.poll / 4
+	}
+	return a.poll
+}
+
+func sum(counts map[webhook.DestinationID]int) (total int) {
+	for _, n := range counts {
+		total += n
+	}
+	return total
+}

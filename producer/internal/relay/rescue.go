@@ -1,0 +1,77 @@
+package relay
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+)
+
+// rescuer takes up the rows that a crash, a lost message or SQL has left with nobody to move them.
+type rescuer struct {
+	*Relay
+	inTouchSince, lastPass time.Time // with the database, without a break
+}
+
+func (r *rescuer) pass(ctx context.Context) (time.Duration, error) {
+	if err := r.countConsumers(ctx); err != nil {
+		r.lastPass = time.Time{}
+		return 0, err
+	}
+	if time.Since(r.lastPass) > r.cfg.Lease/2 {
+		r.inTouchSince = time.Now()
+	}
+	r.lastPass = time.Now()
+
+	most := 0
+	for _, rescue := range []func(context.Context) (int, error){r.strays, r.abandoned, r.unclaimed, r.store.MendStatuses} {
+		n, err := rescue(ctx)
+		if err != nil {
+			return 0, err
+		}
+		if most = max(most, n); n > 0 {
+			telemetry.Rescues.Add(float64(n))
+			r.log.WithField("count", n).Warn("rescued stuck webhooks")
+		}
+	}
+	if most >= store.Batch {
+		return 0, nil
+	}
+	return min(time.Second, r.cfg.Lease/6), nil
+}
+
+func (r *rescuer) countConsumers(ctx context.Context) error {
+	consumers, err := r.store.Consumers(ctx)
+	if err != nil {
+		return err
+	}
+	capacity := 0
+	for _, c := range consumers {
+		capacity += c.Concurrency
+	}
+	r.capacity.Store(int64(capacity))
+	return nil
+}
+
+func (r *rescuer) strays(ctx context.Context) (int, error) { return r.store.RescueStrays(ctx) }
+
+// abandoned is patient: after an outage of the database, holders get one lease to write the results that they kept.
+func (r *rescuer) abandoned(ctx context.Context) (int, error) {
+	if time.Since(r.inTouchSince) < r.cfg.Lease {
+		return 0, nil
+	}
+	return r.store.RescueAbandoned(ctx)
+}
+
+// unclaimed publishes again only while a consumer is live, or the broker would fill with copies.
+func (r *rescuer) unclaimed(ctx context.Context) (int, error) {
+	if r.capacity.Load() == 0 || !r.broker.Up() {
+		return 0, nil
+	}
+	rows, err := r.store.RenewUnclaimed(ctx, r.patience())
+	if len(rows) > 0 {
+		r.outbox <- rows
+	}
+	return len(rows), err
+}

@@ -1,0 +1,91 @@
+package relay
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// sort gives a destination to the rows that SQL has inserted or changed.
+// During a bulk INSERT it takes the newest too, so that a row behind a million others need not wait for them.
+func (r *Relay) sort(ctx context.Context) (time.Duration, error) {
+	for _, newest := range []bool{false, true} {
+		rows, err := r.store.Unsorted(ctx, newest)
+		if err == nil {
+			err = r.sortRows(ctx, rows)
+		}
+		if err != nil || len(rows) < store.Batch {
+			return pollInterval, err
+		}
+	}
+	return 0, nil
+}
+
+func (r *Relay) sortRows(ctx context.Context, rows []store.Unsorted) error {
+	var (
+		sorted         []store.Unsorted
+		invalid, keyed []int64
+		free           []webhook.DestinationID
+	)
+	for _, row := range rows {
+		var err error
+		if _, row.Destination, err = row.Resolve(); err != nil {
+			invalid = append(invalid, row.ID)
+			continue
+		}
+		if sorted = append(sorted, row); row.Keyed {
+			keyed = append(keyed, row.ID)
+		} else {
+			free = append(free, row.Destination)
+		}
+	}
+	if err := r.fail(ctx, invalid, webhook.InvalidURL); err != nil {
+		return err
+	}
+	if err := r.store.Sort(ctx, sorted); err != nil {
+		return err
+	}
+	r.NoteDue(free...)
+	return r.Advance(ctx, keyed)
+}
+
+// fail ends pending rows without an attempt.
+func (r *Relay) fail(ctx context.Context, ids []int64, reason webhook.Reason) error {
+	failed, err := r.store.Fail(ctx, ids, reason)
+	if failed > 0 {
+		telemetry.Failures.WithLabelValues(string(reason)).Add(float64(failed))
+		r.log.WithField("id", ids[0]).WithField("count", failed).WithField("reason", reason).Warn("failed without an attempt")
+	}
+	return err
+}
+
+// survey finds the destinations with due rows that nobody told us of, such as those whose wait in the table is over.
+func (r *Relay) survey(ctx context.Context) (time.Duration, error) {
+	var (
+		started = time.Now()
+		after   webhook.DestinationID
+		oldest  int64
+	)
+	for {
+		backlogs, err := r.store.Backlogs(ctx, after)
+		if err != nil {
+			return 0, err
+		}
+		if len(backlogs) == 0 {
+			r.oldestDue.Store(oldest)
+			return min(max(50*time.Since(started), 250*time.Millisecond), 5*time.Second), nil
+		}
+		for _, b := range backlogs {
+			if after = b.Destination; !b.Due {
+				continue
+			}
+			r.NoteDue(b.Destination)
+			if since := b.Oldest.UnixMilli(); since > 0 && (oldest == 0 || since < oldest) {
+				oldest = since
+			}
+		}
+	}
+}

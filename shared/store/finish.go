@@ -49,11 +49,16 @@ func (s *Store) Finish(ctx context.Context, results []Result) error {
 	type state struct {
 		id, holder, nonce int64
 		status            webhook.Status
+		unedited          bool
+	}
+	type step struct {
+		Move
+		unedited bool
 	}
 	return s.transact(ctx, func(tx *sql.Tx) error {
 		// Locking all the rows first, in the order of their ids, keeps the UPDATEs from deadlocking.
-		states, err := collect(ctx, s, tx, func(r *state) []any { return []any{&r.id, &r.holder, &r.nonce, &r.status} },
-			"SELECT id, holder, nonce, COALESCE(status, '') FROM {queue} {by_id} WHERE id IN "+
+		states, err := collect(ctx, s, tx, func(r *state) []any { return []any{&r.id, &r.holder, &r.nonce, &r.status, &r.unedited} },
+			"SELECT id, holder, nonce, COALESCE(status, ''), COALESCE("+isUnedited+", 0) FROM {queue} {by_id} WHERE id IN "+
 				listOf(results, func(r Result) int64 { return r.ID })+" {for_update}")
 		if err != nil {
 			return err
@@ -63,13 +68,14 @@ func (s *Store) Finish(ctx context.Context, results []Result) error {
 			now[row.id] = row
 		}
 		var log []any
-		moves, takenFromUs := map[Move][]int64{}, map[string][]int64{}
+		moves, takenFromUs := map[step][]int64{}, map[string][]int64{}
 		for _, r := range results {
 			row := now[r.ID]
 			held := row.holder == r.Holder && row.status == webhook.Processing
 			switch {
 			case held:
-				moves[r.Move] = append(moves[r.Move], r.ID)
+				next := step{r.Move, row.unedited}
+				moves[next] = append(moves[next], r.ID)
 			case row.holder == r.Holder && row.status == webhook.Pending:
 				takenFromUs[toUnsorted] = append(takenFromUs[toUnsorted], r.ID)
 			case row.holder == r.Holder:
@@ -80,7 +86,7 @@ func (s *Store) Finish(ctx context.Context, results []Result) error {
 			}
 		}
 		for move, ids := range moves {
-			assignments, args := s.assignments(move)
+			assignments, args := s.assignments(move.Move, move.unedited)
 			if _, err := s.execOn(ctx, tx, "UPDATE {queue} {by_id} SET "+assignments+" WHERE id IN "+list(ids), args...); err != nil {
 				return err
 			}
@@ -111,7 +117,7 @@ func appendAttempt(values []any, r Result, held bool) []any {
 		a.StartedAt.UnixMilli(), a.Duration.Milliseconds(), orNull(int64(a.StatusCode)), orNull(a.Error), orNull(a.Response))
 }
 
-func (s *Store) assignments(m Move) (string, []any) {
+func (s *Store) assignments(m Move, unedited bool) (string, []any) {
 	count := ""
 	if m.Counted {
 		count = "attempts = CASE WHEN attempts >= 127 THEN 127 WHEN attempts > 0 THEN attempts + 1 ELSE 1 END, "
@@ -127,6 +133,8 @@ func (s *Store) assignments(m Move) (string, []any) {
 		return count + "status = 'completed', next_attempt_at = NULL, " + toEnded, nil
 	case m.Status == webhook.Failed:
 		return count + toFailed, []any{m.Reason}
+	case !unedited: // A time set by SQL during the request beats our own.
+		return count + toUnsorted, nil
 	case !m.Counted:
 		resumed := "CASE WHEN resume_at > {ms} THEN " + s.datetime("resume_at") + " ELSE next_attempt_at END"
 		return "planned_at = " + resumed + ", next_attempt_at = " + resumed + ", resume_at = 0, " + toWaiting, nil

@@ -37,10 +37,11 @@ func TestEndpointIsPausedDisabledMovedAndDeleted(t *testing.T) {
 
 		require.NoError(t, d.PauseEndpoint(d.ctx, id))
 		require.NoError(t, d.PauseEndpoint(d.ctx, id))
-		require.False(t, must(d.DisableEndpoint(d.ctx, id, "gone"))(t), "a person's pause stands")
+		require.False(t, must(d.DisableEndpoint(d.ctx, id, url, "gone"))(t), "a person's pause stands")
 		require.NoError(t, d.ResumeEndpoint(d.ctx, id))
 		require.False(t, d.destination(at).Paused())
-		require.True(t, must(d.DisableEndpoint(d.ctx, id, "gone"))(t))
+		require.False(t, must(d.DisableEndpoint(d.ctx, id, url+"/old", "gone"))(t), "the answer of a former URL does not count")
+		require.True(t, must(d.DisableEndpoint(d.ctx, id, url, "gone"))(t))
 		require.Equal(t, "gone", d.destination(at).Endpoint.DisabledReason)
 
 		d.setDown(at, true)

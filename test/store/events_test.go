@@ -43,7 +43,7 @@ func TestEventFansOutOnce(t *testing.T) {
 
 func TestEngineEventsAreStoredOnlyForAListener(t *testing.T) {
 	on(t, everyStore, func(t *testing.T, d *db) {
-		down := store.Content{EventType: webhook.EventDestinationDown, Payload: "{}", IdempotencyKey: "once"}
+		down := []webhook.Notice{{Type: webhook.EventDestinationDown, Key: "once"}, {Type: webhook.EventDestinationDown, Key: "once"}}
 		d.endpoint(webhook.Endpoint{EventTypes: []string{"*", webhook.EventDestinationUp}})
 		require.NoError(t, d.Announce(d.ctx, down))
 		require.Empty(t, must(d.PendingEvents(d.ctx))(t))

@@ -185,6 +185,25 @@ func TestRowFollowsItsEndpointUntilItIsRetriedElsewhere(t *testing.T) {
 	})
 }
 
+func TestTimeSetBySQLDuringARequestOutlivesItsFailure(t *testing.T) {
+	on(t, everyStore, func(t *testing.T, d *db) {
+		id := d.publish(hook("{}"))[0]
+		failedProbe := backOff
+		failedProbe.Counted = false
+		claim := d.hold()
+		d.edit(id, "next_attempt_at = NULL")
+		d.finish(claim, failedProbe)
+		d.sort()
+
+		claim = d.hold()
+		d.edit(id, "next_attempt_at = '2037-06-01 00:00:00'")
+		d.finish(claim, backOff)
+		d.sort()
+		require.Equal(t, 2037, d.row(id).NextAttemptAt.Year())
+		require.Equal(t, 1, d.row(id).Attempts)
+	})
+}
+
 func TestStateMachine(t *testing.T) {
 	on(t, everyStore, func(t *testing.T, d *db) { machine.Check(t, d.Store, d.sql.DB) })
 }

@@ -25,3 +25,17 @@ func (s *Store) Cancel(ctx context.Context, id int64) (bool, error) {
 		ifIdle("destination", "0")+ifIdle("line", "-ABS(line)")+ifIdle("lease_until", "0"), isUnfinished, webhook.Cancelled)
 	return cancelled > 0, err
 }
+
+// SplitByKey tells the rows that have no ordering key from those that have one.
+func (s *Store) SplitByKey(ctx context.Context, ids []int64) (free, keyed []int64, err error) {
+	rows, err := collect(ctx, s, s.reader, func(c *Candidate) []any { return []any{&c.ID, &c.Keyed} },
+		"SELECT id, "+isKeyed+" FROM {queue} {by_id} WHERE id IN "+list(ids))
+	for _, row := range rows {
+		if row.Keyed {
+			keyed = append(keyed, row.ID)
+		} else {
+			free = append(free, row.ID)
+		}
+	}
+	return free, keyed, err
+}

@@ -66,6 +66,20 @@ func (d Destination) Held() bool {
 	return d.Paused() || d.Endpoint != nil && d.Endpoint.Credentials == nil
 }
 
+// State is one word for people: up, failing, down, paused or disabled.
+func (d Destination) State() string {
+	switch {
+	case d.Paused():
+		return string(d.Endpoint.Status)
+	case d.Down():
+		return "down"
+	case !d.FailingSince.IsZero():
+		return "failing"
+	default:
+		return "up"
+	}
+}
+
 // Origin is the scheme, host and port that its webhooks now go to.
 func (d Destination) Origin() string {
 	if d.Endpoint != nil {

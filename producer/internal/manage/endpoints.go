@@ -1,0 +1,124 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/signature"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// DefaultOverlap is how long an old secret signs beside the new one.
+const DefaultOverlap = 24 * time.Hour
+
+const longestOverlap = 365 * 24 * time.Hour
+
+// Endpoints lists them, oldest first.
+func (m *Manager) Endpoints(ctx context.Context, cursor string, limit int) (Page[webhook.Endpoint], error) {
+	after, err := parseIDCursor(cursor)
+	if err != nil {
+		return Page[webhook.Endpoint]{}, err
+	}
+	endpoints, err := m.store.Endpoints(ctx, after, limit+1)
+	return pageByID(endpoints, limit, func(e webhook.Endpoint) int64 { return e.ID }), err
+}
+
+// Endpoint reads one.
+func (m *Manager) Endpoint(ctx context.Context, id int64) (webhook.Endpoint, error) {
+	return m.store.Endpoint(ctx, id)
+}
+
+// CreateEndpoint registers a receiver of events. With no secret, one is generated.
+func (m *Manager) CreateEndpoint(ctx context.Context, settings EndpointSettings, secret string) (e webhook.Endpoint, err error) {
+	e.Credentials = &webhook.Credentials{}
+	settings.URL = cmp.Or(settings.URL, new(""))
+	if err := m.apply(settings, &e); err != nil {
+		return e, err
+	}
+	if e.Credentials.Secret, err = chooseSecret(secret); err != nil {
+		return e, err
+	}
+	id, err := m.store.CreateEndpoint(ctx, e)
+	if err != nil {
+		return e, err
+	}
+	return m.store.Endpoint(ctx, id)
+}
+
+// ChangeEndpoint sets what is given, and leaves the rest. A new URL applies to the webhooks that still wait.
+func (m *Manager) ChangeEndpoint(ctx context.Context, id int64, settings EndpointSettings) (webhook.Endpoint, error) {
+	return m.afterChange(ctx, id, m.store.ChangeEndpoint(ctx, id, func(e *webhook.Endpoint) error { return m.apply(settings, e) }))
+}
+
+// PauseEndpoint makes its webhooks wait, with no attempt spent.
+func (m *Manager) PauseEndpoint(ctx context.Context, id int64) (webhook.Endpoint, error) {
+	return m.afterChange(ctx, id, m.store.PauseEndpoint(ctx, id))
+}
+
+// ResumeEndpoint sends what has waited for a paused or disabled endpoint.
+func (m *Manager) ResumeEndpoint(ctx context.Context, id int64) (webhook.Endpoint, error) {
+	return m.afterChange(ctx, id, m.store.ResumeEndpoint(ctx, id))
+}
+
+func (m *Manager) afterChange(ctx context.Context, id int64, err error) (webhook.Endpoint, error) {
+	if err != nil {
+		return webhook.Endpoint{}, err
+	}
+	m.relay.NoteDue(webhook.DestinationID(id))
+	return m.store.Endpoint(ctx, id)
+}
+
+// RotateSecret returns the new secret, which is generated unless given. The old one signs beside it for the overlap.
+func (m *Manager) RotateSecret(ctx context.Context, id int64, secret string, overlap time.Duration) (string, error) {
+	secret, err := chooseSecret(secret)
+	if err != nil {
+		return "", err
+	}
+	if overlap < 0 || overlap > longestOverlap {
+		return "", refuse(Invalid, "overlap_seconds", "must be from 0 to %d, which is a year", longestOverlap/time.Second)
+	}
+	return secret, m.store.ChangeEndpoint(ctx, id, func(e *webhook.Endpoint) error {
+		// A request that is repeated must not push the old secret out.
+		if c := e.Credentials; c.Secret != secret {
+			c.Secret, c.OldSecret, c.OldSecretUntil = secret, c.Secret, time.Now().Add(overlap)
+		}
+		return nil
+	})
+}
+
+func chooseSecret(given string) (string, error) {
+	secret := cmp.Or(strings.TrimSpace(given), signature.NewSecret())
+	return secret, invalid("secret", signature.CheckSecret(secret))
+}
+
+// DeleteEndpoint fails its waiting webhooks too. The patrol finds any that this does not reach.
+func (m *Manager) DeleteEndpoint(ctx context.Context, id int64) error {
+	if err := m.store.DeleteEndpoint(ctx, id); err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(searchTime); time.Now().Before(deadline); {
+		if failed, _ := m.store.FailOrphans(ctx, id); failed == 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// TestEndpoint sends it one webhook, the way that any other goes.
+func (m *Manager) TestEndpoint(ctx context.Context, id int64) (store.Receipt, error) {
+	e, err := m.store.Endpoint(ctx, id)
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	payload, err := webhook.Notice{Type: webhook.EventTest, Data: map[string]any{"endpoint_id": id}}.Payload(time.Now())
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	result := m.webhooks.write(ctx, []store.NewWebhook{{
+		Content: store.Content{Payload: payload, EventType: webhook.EventTest}, Route: webhook.RouteTo(e), Destination: webhook.DestinationID(id),
+	}})[0]
+	return result.Receipt, result.Err
+}

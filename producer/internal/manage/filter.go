@@ -1,0 +1,133 @@
+package manage
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+const mostFields = 10
+
+// Filter chooses webhooks, in the words of a query or a request body. An empty field lets everything through.
+type Filter struct {
+	Status     string `json:"status,omitempty" query:"status" doc:"pending, processing, completed or failed."`
+	URL        string `json:"url,omitempty" query:"url" doc:"Any part of the URL."`
+	EndpointID int64  `json:"endpoint_id,omitempty" query:"endpoint_id"`
+	EventType  string `json:"event_type,omitempty" query:"event_type"`
+	Since      string `json:"since,omitempty" query:"since" doc:"Created at or after this RFC 3339 time, or this date in UTC."`
+	Until      string `json:"until,omitempty" query:"until" doc:"Created before this RFC 3339 time, or this date in UTC."`
+	Payload    Fields `json:"payload,omitempty" query:"payload,explode" doc:"A dotted path and its value, such as data.user_id=42. All must match."`
+	Cursor     string `json:"cursor,omitempty" query:"cursor" doc:"The next_cursor of the answer before."`
+}
+
+// Fields are searches in the payload, each as path=value.
+type Fields []string
+
+// UnmarshalJSON also takes one search by itself.
+func (f *Fields) UnmarshalJSON(text []byte) error {
+	if text[0] == '"' {
+		text = slices.Concat([]byte("["), text, []byte("]"))
+	}
+	return json.Unmarshal(text, (*[]string)(f))
+}
+
+func (f Filter) parse() (s store.Search, after store.Position, err error) {
+	s = store.Search{URL: strings.TrimSpace(f.URL), EventType: strings.TrimSpace(f.EventType)}
+	s.Status, s.EndpointID = webhook.Status(strings.ToLower(strings.TrimSpace(f.Status))), f.EndpointID
+	if !slices.Contains([]webhook.Status{"", webhook.Pending, webhook.Processing, webhook.Completed, webhook.Failed}, s.Status) {
+		return s, after, refuse(Invalid, "status", "must be pending, processing, completed or failed")
+	}
+	var problems [4]error
+	s.Since, problems[0] = parseBound("since", f.Since)
+	s.Until, problems[1] = parseBound("until", f.Until)
+	s.Fields, problems[2] = f.Payload.parse()
+	after, problems[3] = parseCursor(f.Cursor)
+	return s, after, cmp.Or(problems[:]...)
+}
+
+func parseBound(field, text string) (time.Time, error) {
+	text = strings.TrimSpace(text)
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return day, nil
+	}
+	// The + of an offset arrives as a space unless it was encoded.
+	if i := strings.LastIndexByte(text, ' '); i > len(time.DateOnly) {
+		text = text[:i] + "+" + text[i+1:]
+	}
+	return parseTime(field, text)
+}
+
+var pathPart = regexp.MustCompile(`^([^"\\\[\]\pC]*)((?:\[\d{1,6}\])*)$`)
+
+func (f Fields) parse() (fields []store.Field, err error) {
+	if len(f) > mostFields {
+		return nil, refuse(Invalid, "payload", "has %d searches; give at most %d", len(f), mostFields)
+	}
+	malformed := refuse(Invalid, "payload", "must be a dotted path, =, and a value, such as data.user_id=42 or items[0].sku=A1")
+	for _, text := range f {
+		dotted, value, paired := strings.Cut(text, "=")
+		if !paired {
+			return nil, malformed
+		}
+		path := "$"
+		for part := range strings.SplitSeq(strings.TrimPrefix(strings.TrimSpace(dotted), "$."), ".") {
+			match := pathPart.FindStringSubmatch(part)
+			if match == nil || part == "" {
+				return nil, malformed
+			}
+			if match[1] != "" {
+				path += `."` + match[1] + `"`
+			}
+			path += match[2]
+		}
+		fields = append(fields, store.Field{Path: path, Value: strings.TrimSpace(value)})
+	}
+	return fields, nil
+}
+
+func cursor(at store.Position) string {
+	return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d,%s", at.ID, at.CreatedAt))
+}
+
+var cursorText = regexp.MustCompile(`^(-?\d{1,18}),([\d :.-]*)$`)
+
+func parseCursor(text string) (store.Position, error) {
+	if text == "" {
+		return store.Position{}, nil
+	}
+	decoded, _ := base64.RawURLEncoding.DecodeString(text)
+	match := cursorText.FindStringSubmatch(string(decoded))
+	if match == nil {
+		return store.Position{}, errBadCursor
+	}
+	id, err := strconv.ParseInt(match[1], 10, 64)
+	return store.Position{CreatedAt: match[2], ID: id}, err
+}
+
+var errBadCursor = refuse(Invalid, "cursor", "must be the next_cursor of the answer before, unchanged")
+
+// parseIDCursor reads the cursor of a list that is in the order of its ids.
+func parseIDCursor(text string) (int64, error) {
+	after, err := strconv.ParseInt(cmp.Or(text, "0"), 10, 64)
+	if err != nil {
+		return 0, errBadCursor
+	}
+	return after, nil
+}
+
+// pageByID cuts a list that was read with one item to spare.
+func pageByID[T any](items []T, limit int, id func(T) int64) Page[T] {
+	if len(items) <= limit {
+		return Page[T]{Items: items}
+	}
+	return Page[T]{Items: items[:limit], NextCursor: strconv.FormatInt(id(items[limit-1]), 10)}
+}

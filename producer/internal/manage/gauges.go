@@ -1,0 +1,43 @@
+package manage
+
+import (
+	"context"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+var (
+	webhooksGauge  = prometheus.NewDesc("hookqueue_webhooks", "Rows by status, counted up to 100,000.", []string{"status"}, nil)
+	oldestDueGauge = prometheus.NewDesc("hookqueue_oldest_due_seconds", "How long the longest-due row has waited.", nil, nil)
+	downGauge      = prometheus.NewDesc("hookqueue_destinations_down", "Destinations whose breaker is open.", nil, nil)
+	consumersGauge = prometheus.NewDesc("hookqueue_consumers", "Live consumers.", nil, nil)
+)
+
+// Gauges are the metrics of the whole cluster. They are read when they are scraped, and absent while the database is away.
+func (m *Manager) Gauges() prometheus.Collector { return gauges{m} }
+
+type gauges struct{ manager *Manager }
+
+func (gauges) Describe(out chan<- *prometheus.Desc) {
+	for _, desc := range []*prometheus.Desc{webhooksGauge, oldestDueGauge, downGauge, consumersGauge} {
+		out <- desc
+	}
+}
+
+func (g gauges) Collect(out chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	b, err := g.manager.Backlog(ctx)
+	if err != nil {
+		return
+	}
+	for status, count := range map[webhook.Status]int{webhook.Pending: b.Pending, webhook.Processing: b.Processing, webhook.Failed: b.Failed} {
+		out <- prometheus.MustNewConstMetric(webhooksGauge, prometheus.GaugeValue, float64(count), string(status))
+	}
+	out <- prometheus.MustNewConstMetric(oldestDueGauge, prometheus.GaugeValue, b.OldestDue.Seconds())
+	out <- prometheus.MustNewConstMetric(downGauge, prometheus.GaugeValue, float64(b.DestinationsDown))
+	out <- prometheus.MustNewConstMetric(consumersGauge, prometheus.GaugeValue, float64(len(b.Consumers)))
+}

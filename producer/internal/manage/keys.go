@@ -1,0 +1,83 @@
+package manage
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/store"
+)
+
+// The scopes of a key.
+const (
+	ScopePublish = "publish"
+	ScopeRead    = "read"
+	ScopeAdmin   = "admin"
+)
+
+const (
+	keyPrefix = "hqk_"
+	// keyCacheTime is how long another producer may still take a key that was revoked.
+	keyCacheTime = 2 * time.Second
+)
+
+// keyCache spares each request a query. It holds only keys that exist, so it cannot be flooded.
+type keyCache = sync.Map
+
+type cachedKey struct {
+	store.Key
+	until time.Time
+}
+
+// Authenticate finds whose token this is. It gives store.ErrNotFound for nobody's.
+func (m *Manager) Authenticate(ctx context.Context, token string) (store.Key, error) {
+	hash := hashToken(token)
+	if subtle.ConstantTimeCompare([]byte(hash), []byte(hashToken(m.cfg.APIToken))) == 1 {
+		return store.Key{Name: "administrator", Scope: ScopeAdmin}, nil
+	}
+	if !strings.HasPrefix(token, keyPrefix) {
+		return store.Key{}, store.ErrNotFound
+	}
+	if cached, found := m.keys.Load(hash); found && time.Now().Before(cached.(cachedKey).until) {
+		return cached.(cachedKey).Key, nil
+	}
+	key, err := m.store.Key(ctx, hash)
+	if err == nil {
+		m.keys.Store(hash, cachedKey{key, time.Now().Add(keyCacheTime)})
+	}
+	return key, err
+}
+
+// CreateKey returns the key and its token, which is never shown again.
+func (m *Manager) CreateKey(ctx context.Context, name, scope string) (store.Key, string, error) {
+	if name = strings.TrimSpace(name); name == "" || len(name) > 255 {
+		return store.Key{}, "", refuse(Invalid, "name", "must say, in up to 255 bytes, who holds the key, such as shop.example.com")
+	}
+	if !slices.Contains([]string{ScopePublish, ScopeRead, ScopeAdmin}, scope) {
+		return store.Key{}, "", refuse(Invalid, "scope", "must be publish, read or admin")
+	}
+	token := keyPrefix + rand.Text()
+	key, err := m.store.CreateKey(ctx, name, scope, hashToken(token))
+	return key, token, err
+}
+
+// Keys lists them all.
+func (m *Manager) Keys(ctx context.Context) ([]store.Key, error) { return m.store.Keys(ctx) }
+
+// RevokeKey deletes one.
+func (m *Manager) RevokeKey(ctx context.Context, id int64) error {
+	defer m.keys.Clear()
+	return m.store.DeleteKey(ctx, id)
+}
+
+// hashToken needs no salt or stretching, since a token is 128 random bits.
+func hashToken(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,125 @@
+// Package manage is what people ask of the engine: publish, search, replay, erase, and look after endpoints and keys.
+// The API and the dashboard are two faces of it.
+package manage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sirupsen/logrus"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookqueue/hookqueue/producer/internal/relay"
+	"github.com/hookqueue/hookqueue/shared/broker"
+	"github.com/hookqueue/hookqueue/shared/config"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Manager carries out the use cases. Its errors are a *Refusal, store.ErrNotFound, or a database that is away.
+type Manager struct {
+	cfg       config.Config
+	log       *logrus.Logger
+	store     *store.Store
+	database  *telemetry.Link
+	relay     *relay.Relay
+	transport broker.Transport
+
+	webhooks *writer[store.NewWebhook]
+	events   *writer[store.Content]
+	keys     keyCache
+	queues   queueCache
+}
+
+// New makes a manager. The administrator's token is in the settings.
+func New(cfg config.Config, log *logrus.Logger, st *store.Store, database *telemetry.Link, r *relay.Relay, transport broker.Transport) *Manager {
+	m := &Manager{cfg: cfg, log: log, store: st, database: database, relay: r, transport: transport}
+	m.webhooks, m.events = newWriter(st, m.insertWebhooks), newWriter(st, m.insertEvents)
+	return m
+}
+
+// Run deletes what is past its retention until ctx ends. The store must be loaded.
+func (m *Manager) Run(ctx context.Context) error {
+	if m.cfg.Retention == 0 {
+		return nil
+	}
+	return m.database.Repeat(ctx, nil, m.expire)
+}
+
+// Write stores what is published, until ctx ends.
+func (m *Manager) Write(ctx context.Context) error {
+	var writers errgroup.Group
+	// With two of each, one statement is built while the other commits.
+	for range 2 {
+		writers.Go(func() error { return m.webhooks.run(ctx) })
+		writers.Go(func() error { return m.events.run(ctx) })
+	}
+	return writers.Wait()
+}
+
+// Loaded reports whether the tables have been found in order. Until then, no use case can succeed.
+func (m *Manager) Loaded() bool { return m.store.Loaded() }
+
+// Objection is the kind of a refusal.
+type Objection int
+
+// The objections.
+const (
+	Invalid Objection = iota
+	TooLarge
+	Conflict
+)
+
+// Refusal is a request that will not succeed as it stands. It reads as a sentence that starts with the field.
+type Refusal struct {
+	Objection Objection
+	Field     string
+	Problem   string
+}
+
+func (r *Refusal) Error() string { return r.Field + " " + r.Problem }
+
+func refuse(objection Objection, field, format string, args ...any) error {
+	return &Refusal{objection, field, fmt.Sprintf(format, args...)}
+}
+
+// invalid lays a check's error, if there is one, at a field's door.
+func invalid(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return refuse(Invalid, field, "%v", err)
+}
+
+func atMost(field, value string, limit int) error {
+	if len(value) > limit {
+		return refuse(Invalid, field, "is %d bytes long; shorten it to %d", len(value), limit)
+	}
+	return nil
+}
+
+// target reads a URL, and checks that the table can hold it.
+func (m *Manager) target(raw string) (webhook.Target, error) {
+	if err := atMost("url", raw, webhook.MaxURL); err != nil {
+		return webhook.Target{}, err
+	}
+	target, err := webhook.ParseTarget(raw)
+	if err != nil {
+		return target, invalid("url", err)
+	}
+	encoded := target.String()
+	if limit := m.store.Limits().URL; len(encoded) > limit && limit < webhook.MaxURL {
+		return target, refuse(Invalid, "url", "is longer than the table's %d characters; run `hookqueue migrate` to widen the column", limit)
+	}
+	return target, atMost("url", encoded, webhook.MaxURL)
+}
+
+// refusedBy turns the database's objection to a value into ours. Its own words may quote the value.
+func refusedBy(field string, err error) error {
+	if errors.Is(err, store.ErrRefused) {
+		return refuse(Invalid, field, "holds something that the database cannot store; `hookqueue doctor` checks its character set and packet size")
+	}
+	return err
+}

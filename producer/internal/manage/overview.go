@@ -1,0 +1,92 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/batch"
+	"github.com/hookqueue/hookqueue/shared/broker"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Backlog is how much waits. Its counts stop at store.CountCap.
+type Backlog struct {
+	Pending, Processing, Failed int
+	OldestDue                   time.Duration
+	DestinationsDown            int
+	Consumers                   []store.Consumer
+}
+
+// Overview is the state of the whole cluster.
+type Overview struct {
+	Backlog
+	History     []store.Tally // only the minutes that had an attempt
+	Queues      []broker.Queue
+	BrokerError error
+}
+
+// Backlog reads it from the database.
+func (m *Manager) Backlog(ctx context.Context) (b Backlog, err error) {
+	var errs [5]error
+	b.Pending, errs[0] = m.store.Count(ctx, webhook.Pending)
+	b.Processing, errs[1] = m.store.Count(ctx, webhook.Processing)
+	b.Failed, errs[2] = m.store.Count(ctx, webhook.Failed)
+	b.DestinationsDown, errs[3] = m.store.OpenBreakers(ctx)
+	b.Consumers, errs[4] = m.store.Consumers(ctx)
+	b.OldestDue = m.relay.OldestDue()
+	return b, errors.Join(errs[:]...)
+}
+
+// Overview has the history of the given span, up to a week.
+func (m *Manager) Overview(ctx context.Context, span time.Duration) (o Overview, err error) {
+	var asking sync.WaitGroup
+	asking.Go(func() { o.Queues, o.BrokerError = m.queues.get(ctx, m.transport) })
+	if o.Backlog, err = m.Backlog(ctx); err == nil {
+		o.History, err = m.store.Tallies(ctx, time.Now().Add(-span))
+	}
+	asking.Wait()
+	return o, err
+}
+
+// queueCache keeps a page that many people watch from opening a connection to the broker for each.
+type queueCache struct {
+	mu     sync.Mutex
+	until  time.Time
+	queues []broker.Queue
+	err    error
+}
+
+func (c *queueCache) get(ctx context.Context, transport broker.Transport) ([]broker.Queue, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Now().After(c.until) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+		defer cancel()
+		c.queues, c.err = transport.Queues(ctx)
+		c.until = time.Now().Add(2 * time.Second)
+	}
+	return c.queues, c.err
+}
+
+// Destinations lists those that have had an attempt: the endpoints first.
+func (m *Manager) Destinations(ctx context.Context, cursor string, limit int) (Page[webhook.Destination], error) {
+	after, err := parseIDCursor(cursor)
+	if err != nil {
+		return Page[webhook.Destination]{}, err
+	}
+	ids, err := m.store.DestinationIDs(ctx, webhook.DestinationID(after), limit+1)
+	if err != nil {
+		return Page[webhook.Destination]{}, err
+	}
+	all, err := m.store.Destinations(ctx, ids)
+	destinations := batch.Map(ids, func(id webhook.DestinationID) webhook.Destination { return all[id] })
+	return pageByID(destinations, limit, func(d webhook.Destination) int64 { return int64(d.ID) }), err
+}
+
+// Health reads what attempts have shown about some destinations.
+func (m *Manager) Health(ctx context.Context, ids ...webhook.DestinationID) (store.Destinations, error) {
+	return m.store.Destinations(ctx, ids)
+}

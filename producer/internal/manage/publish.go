@@ -1,0 +1,181 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// Content is what a webhook and an event are both published with.
+type Content struct {
+	Payload        json.RawMessage `json:"payload" doc:"Any JSON value. Receivers get these very bytes."`
+	OrderingKey    string          `json:"ordering_key,omitempty" doc:"Webhooks with the same key and destination go one at a time, in order."`
+	IdempotencyKey string          `json:"idempotency_key,omitempty" doc:"Publishing again with this key gives the first id."`
+}
+
+// NewWebhook is a webhook for one URL, as it is published.
+type NewWebhook struct {
+	URL string `json:"url" example:"https://example.com/hook"`
+	Content
+	Headers   Headers `json:"headers,omitempty" doc:"Extra request headers."`
+	DeliverAt string  `json:"deliver_at,omitempty" format:"date-time" doc:"Not before this time."`
+}
+
+// NewEvent is an event as it is published.
+type NewEvent struct {
+	Type string `json:"type" example:"post.published"`
+	Content
+}
+
+// Headers are extra request headers.
+type Headers map[string]string
+
+// UnmarshalJSON also takes [], which is how PHP writes an empty array.
+func (h *Headers) UnmarshalJSON(text []byte) error {
+	if string(text) == "[]" {
+		*h = Headers{}
+		return nil
+	}
+	return json.Unmarshal(text, (*map[string]string)(h))
+}
+
+// PublishWebhooks stores those that are in order, and gives each its result.
+func (m *Manager) PublishWebhooks(ctx context.Context, hooks []NewWebhook) []Result {
+	return publish(ctx, "webhook", hooks, m.webhooks, m.checkWebhook)
+}
+
+// PublishEvents stores those that are in order, and gives each its result.
+func (m *Manager) PublishEvents(ctx context.Context, events []NewEvent) []Result {
+	return publish(ctx, "event", events, m.events, m.checkEvent)
+}
+
+func publish[In any, T sized](ctx context.Context, kind string, items []In, w *writer[T], check func(In) (T, int64, error)) []Result {
+	var (
+		results = make([]Result, len(items))
+		checked []T
+		places  []int
+	)
+	for i, item := range items {
+		var row T
+		if row, results[i].Fingerprint, results[i].Err = check(item); results[i].Err == nil {
+			checked, places = append(checked, row), append(places, i)
+		}
+	}
+	accepted := 0
+	for i, stored := range w.write(ctx, checked) {
+		// A row that was inserted by SQL has no fingerprint to differ from.
+		if stored.Fingerprint != 0 && stored.Fingerprint != results[places[i]].Fingerprint {
+			stored.Err = refuse(Conflict, "idempotency_key", "was used for %s %d, whose content differs; use a new key for new content", kind, stored.ID)
+		}
+		if results[places[i]] = stored; stored.Err == nil {
+			accepted++
+		}
+	}
+	telemetry.Published.WithLabelValues(kind).Add(float64(accepted))
+	return results
+}
+
+func (m *Manager) checkWebhook(in NewWebhook) (w store.NewWebhook, fingerprint int64, err error) {
+	target, urlErr := m.target(in.URL)
+	deliverAt, timeErr := parseDeliverAt(in.DeliverAt)
+	if err := cmp.Or(urlErr, m.checkContent(in.Content), invalid("headers", webhook.CheckHeaders(in.Headers)), timeErr); err != nil {
+		return w, 0, err
+	}
+	w = store.NewWebhook{Route: webhook.Route{URL: target.String()}, Destination: target.Destination(), DeliverAt: deliverAt}
+	if len(in.Headers) > 0 {
+		headers, err := json.Marshal(in.Headers)
+		if w.Headers = string(headers); err != nil {
+			return w, 0, err
+		}
+	}
+	w.Content = in.stored(w.URL, w.Headers, deliverAt.UnixMilli())
+	return w, w.Fingerprint, nil
+}
+
+func (m *Manager) checkEvent(in NewEvent) (e store.Content, fingerprint int64, err error) {
+	if webhook.IsEngineEvent(in.Type) {
+		return e, 0, refuse(Invalid, "type", "starts with hookqueue., which is kept for the engine's own events; choose another")
+	}
+	if err := cmp.Or(invalid("type", webhook.CheckEventType(in.Type)), m.checkContent(in.Content)); err != nil {
+		return e, 0, err
+	}
+	e = in.stored(in.Type)
+	e.EventType = in.Type
+	return e, e.Fingerprint, nil
+}
+
+func (m *Manager) checkContent(c Content) error {
+	if limit := m.store.Limits().Payload; len(c.Payload) > limit {
+		cure := "raise HOOKQUEUE_MAX_PAYLOAD"
+		if limit < m.cfg.MaxPayload {
+			cure = "raise the database's max_allowed_packet"
+		}
+		return refuse(TooLarge, "payload", "is %d bytes, and the limit is %d; send a link to the data, or %s", len(c.Payload), limit, cure)
+	}
+	return cmp.Or(invalid("payload", webhook.CheckPayload(c.Payload)),
+		atMost("ordering_key", c.OrderingKey, webhook.MaxKey), atMost("idempotency_key", c.IdempotencyKey, webhook.MaxKey))
+}
+
+// stored is the content for the table. Its fingerprint covers the rest of what was published too.
+func (c Content) stored(rest ...any) store.Content {
+	content := store.Content{Payload: string(c.Payload), OrderingKey: c.OrderingKey, IdempotencyKey: c.IdempotencyKey}
+	if c.IdempotencyKey != "" {
+		hash := sha256.New()
+		for _, part := range append(rest, c.OrderingKey) {
+			fmt.Fprintf(hash, "%q,", fmt.Sprint(part))
+		}
+		hash.Write(c.Payload)
+		content.Fingerprint = int64(binary.BigEndian.Uint64(hash.Sum(nil))>>1) | 1
+	}
+	return content
+}
+
+func parseDeliverAt(text string) (time.Time, error) {
+	at, err := parseTime("deliver_at", text)
+	if at.After(time.Now().AddDate(100, 0, 0)) {
+		return at, refuse(Invalid, "deliver_at", "is more than a hundred years away; check the year")
+	}
+	return at, err
+}
+
+func parseTime(field, text string) (time.Time, error) {
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil && text != "" {
+		return at, refuse(Invalid, field, "must be a time with its zone, such as 2030-01-31T09:00:00Z or 2030-01-31T06:00:00-03:00")
+	}
+	return at, nil
+}
+
+func (m *Manager) insertWebhooks(ctx context.Context, hooks []store.NewWebhook) ([]store.Receipt, error) {
+	receipts, err := m.store.InsertWebhooks(ctx, hooks)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		keyed []int64
+		free  []webhook.DestinationID
+	)
+	for i, hook := range hooks {
+		if hook.OrderingKey != "" {
+			keyed = append(keyed, receipts[i].ID)
+		} else if !hook.DeliverAt.After(time.Now()) {
+			free = append(free, hook.Destination)
+		}
+	}
+	m.relay.NoteDue(free...)
+	_ = m.relay.Advance(ctx, keyed) // They are stored, and the patrol would find them.
+	return receipts, nil
+}
+
+func (m *Manager) insertEvents(ctx context.Context, events []store.Content) ([]store.Receipt, error) {
+	defer m.relay.NoteEvents()
+	return m.store.InsertEvents(ctx, events)
+}

@@ -1,0 +1,79 @@
+package manage
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/batch"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// searchTime bounds a search that no index can serve.
+const searchTime = 2 * time.Second
+
+// Page is a part of a list.
+type Page[T any] struct {
+	Items        []T
+	NextCursor   string // empty at the end
+	StoppedEarly bool   // time ran out before the page was full; the cursor goes on from there
+}
+
+// Webhook reads one, with its payload and its attempts.
+func (m *Manager) Webhook(ctx context.Context, id int64) (webhook.Webhook, error) {
+	return m.store.Webhook(ctx, id)
+}
+
+// Event reads one, with its webhooks.
+func (m *Manager) Event(ctx context.Context, id int64) (webhook.Event, error) {
+	return m.store.Event(ctx, id)
+}
+
+// Webhooks lists those that pass the filter, newest first.
+func (m *Manager) Webhooks(ctx context.Context, filter Filter, limit int) (page Page[webhook.Webhook], err error) {
+	search, after, err := filter.parse()
+	if err != nil {
+		return page, err
+	}
+	var found []store.Position
+	rest, err := m.walk(ctx, search, after, searchTime, func(matches []store.Position) (bool, error) {
+		found = append(found, matches...)
+		return len(found) <= limit, nil
+	})
+	switch {
+	case err != nil:
+		return page, err
+	case len(found) > limit:
+		found, page.NextCursor = found[:limit], cursor(found[limit-1])
+	default:
+		page.NextCursor, page.StoppedEarly = rest, rest != ""
+	}
+	page.Items, err = m.store.Webhooks(ctx, batch.Map(found, positionID))
+	return page, err
+}
+
+// walk gives the matching rows to visit, a batch at a time, while it asks for more.
+// It returns a cursor if the budget ran out first.
+func (m *Manager) walk(ctx context.Context, search store.Search, after store.Position, budget time.Duration,
+	visit func([]store.Position) (more bool, err error),
+) (string, error) {
+	for deadline := time.Now().Add(budget); time.Now().Before(deadline); {
+		rows, err := m.store.Walk(ctx, search.Scope, after, store.Batch)
+		if err != nil {
+			return "", err
+		}
+		matching, err := m.store.Matching(ctx, search, batch.Map(rows, positionID))
+		if err != nil {
+			return "", err
+		}
+		more, err := visit(batch.Keep(rows, func(at store.Position) bool { return slices.Contains(matching, at.ID) }))
+		if err != nil || !more || len(rows) < store.Batch {
+			return "", err
+		}
+		after = rows[len(rows)-1]
+	}
+	return cursor(after), nil
+}
+
+func positionID(at store.Position) int64 { return at.ID }

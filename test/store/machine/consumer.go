@@ -137,6 +137,6 @@ func (r *row) apply(move store.Move) {
 		r.counted++
 	}
 	if move.Back == 0 && move.Status != webhook.Pending {
-		r.ended = move.Status
+		r.ended, r.postponed = move.Status, false
 	}
 }

@@ -100,8 +100,11 @@ func (r *rabbit) ours(ctx context.Context, deliveries []amqp.Delivery) []Message
 	if len(strangers) > 0 {
 		telemetry.InvalidMessages.Add(float64(len(strangers)))
 		log := r.log.WithField("count", len(strangers))
-		// A second try finds the queue declared again, should it have been deleted.
-		if r.send(ctx, r.invalid(), strangers) == nil || r.send(ctx, r.invalid(), strangers) == nil {
+		err := r.send(ctx, r.invalid(), strangers)
+		if err != nil { // A second try finds the queue declared again, should it have been deleted.
+			err = r.send(ctx, r.invalid(), strangers)
+		}
+		if err == nil {
 			log.Warn("moved messages that are not hookqueue's to " + r.invalid())
 		} else {
 			log.Warn("dropped messages that are not hookqueue's, since " + r.invalid() + " did not take them")

@@ -40,7 +40,7 @@ func TestEverySecretCanComeFromAFile(t *testing.T) {
 	} {
 		direct, saved := name+"="+value, name+"_FILE="+file(t, "\ufeff"+value+"\r\n")
 		want := mustLoad(t, direct)
-		require.NotEqual(t, mustLoad(t), want)
+		require.NotEqual(t, want, mustLoad(t))
 		require.Equal(t, want, mustLoad(t, saved))
 		require.Equal(t, want, mustLoad(t, saved, name+`=""`), "a blank left in an env file is no value")
 

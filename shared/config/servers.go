@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
-	amqp "github.com/rabbitmq/amqp091-go"
+	amqp "github.com/rabbitmq/amqp091-go" //nolint:depguard // Only its parser, so that a bad URL is refused at start.
 )
 
 // The parsers' own errors quote their input, password included, so they are replaced.

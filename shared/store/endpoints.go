@@ -56,7 +56,7 @@ func (s *Store) endpoint(ctx context.Context, on runner, clauses string, id int6
 // settable is the values of the columns that people set.
 func (s *Store) settable(e webhook.Endpoint) ([]any, error) {
 	filter, filterErr := json.Marshal(e.Filter)
-	credentials, credentialsErr := json.Marshal(e.Credentials)
+	credentials, credentialsErr := json.Marshal(e.Credentials) //nolint:gosec // Sealed below.
 	return []any{e.URL, e.Description, strings.Join(e.EventTypes, " "), string(filter), s.seal(string(credentials)), e.MaxConcurrency, e.RateLimit},
 		errors.Join(filterErr, credentialsErr)
 }

@@ -44,16 +44,19 @@ func (r Result) Size() int {
 	return 128 + len(r.Attempt.Error) + len(r.Attempt.Response)
 }
 
+// step is a move, and what SQL may have changed in its row since the claim.
+type step struct {
+	Move
+	found    webhook.Status
+	unedited bool
+}
+
 // Finish moves each row that is still held, and logs the attempts, in one transaction. It is safe to repeat.
 func (s *Store) Finish(ctx context.Context, results []Result) error {
 	type state struct {
 		id, holder, nonce int64
 		status            webhook.Status
 		unedited          bool
-	}
-	type step struct {
-		Move
-		unedited bool
 	}
 	return s.transact(ctx, func(tx *sql.Tx) error {
 		// Locking all the rows first, in the order of their ids, keeps the UPDATEs from deadlocking.
@@ -68,31 +71,20 @@ func (s *Store) Finish(ctx context.Context, results []Result) error {
 			now[row.id] = row
 		}
 		var log []any
-		moves, takenFromUs := map[step][]int64{}, map[string][]int64{}
+		steps := map[step][]int64{}
 		for _, r := range results {
 			row := now[r.ID]
-			held := row.holder == r.Holder && row.status == webhook.Processing
-			switch {
-			case held:
-				next := step{r.Move, row.unedited}
-				moves[next] = append(moves[next], r.ID)
-			case row.holder == r.Holder && row.status == webhook.Pending:
-				takenFromUs[toUnsorted] = append(takenFromUs[toUnsorted], r.ID)
-			case row.holder == r.Holder:
-				takenFromUs[toEnded] = append(takenFromUs[toEnded], r.ID)
+			if row.holder == r.Holder {
+				next := step{r.Move, row.status, row.unedited}
+				steps[next] = append(steps[next], r.ID)
 			}
 			if r.Attempt != nil && row.nonce == r.Nonce {
-				log = appendAttempt(log, r, held)
+				log = appendAttempt(log, r, row.holder == r.Holder && row.status == webhook.Processing)
 			}
 		}
-		for move, ids := range moves {
-			assignments, args := s.assignments(move.Move, move.unedited)
+		for next, ids := range steps {
+			assignments, args := s.assignments(next)
 			if _, err := s.execOn(ctx, tx, "UPDATE {queue} {by_id} SET "+assignments+" WHERE id IN "+list(ids), args...); err != nil {
-				return err
-			}
-		}
-		for assignments, ids := range takenFromUs {
-			if _, err := s.execOn(ctx, tx, "UPDATE {queue} {by_id} SET "+assignments+" WHERE id IN "+list(ids)); err != nil {
 				return err
 			}
 		}
@@ -117,12 +109,16 @@ func appendAttempt(values []any, r Result, held bool) []any {
 		a.StartedAt.UnixMilli(), a.Duration.Milliseconds(), orNull(int64(a.StatusCode)), orNull(a.Error), orNull(a.Response))
 }
 
-func (s *Store) assignments(m Move, unedited bool) (string, []any) {
+func (s *Store) assignments(m step) (string, []any) {
 	count := ""
 	if m.Counted {
 		count = "attempts = CASE WHEN attempts >= 127 THEN 127 WHEN attempts > 0 THEN attempts + 1 ELSE 1 END, "
 	}
 	switch {
+	case m.found == webhook.Pending:
+		return toUnsorted, nil
+	case m.found != webhook.Processing:
+		return toEnded, nil
 	case m.Back == NoRoom:
 		return toWaiting, nil
 	case m.Back == OutOfTurn:
@@ -133,7 +129,7 @@ func (s *Store) assignments(m Move, unedited bool) (string, []any) {
 		return count + "status = 'completed', next_attempt_at = NULL, " + toEnded, nil
 	case m.Status == webhook.Failed:
 		return count + toFailed, []any{m.Reason}
-	case !unedited: // A time set by SQL during the request beats our own.
+	case !m.unedited: // A time set by SQL during the request beats our own.
 		return count + toUnsorted, nil
 	case !m.Counted:
 		resumed := "CASE WHEN resume_at > {ms} THEN " + s.datetime("resume_at") + " ELSE next_attempt_at END"

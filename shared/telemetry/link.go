@@ -51,7 +51,7 @@ func (l *Link) Retry(ctx context.Context, op func() error) error {
 			l.lost(err)
 			defer l.regained(ctx)
 		}
-		if err := Sleep(ctx, pause/2+rand.N(pause/2)); err != nil { //nolint:gosec // Jitter.
+		if err := Sleep(ctx, pause/2+rand.N(pause/2)); err != nil {
 			return err
 		}
 	}

@@ -96,7 +96,7 @@ func (d *db) costs() map[string]int {
 		"FailOrphans":      func() (any, error) { return s.FailOrphans(ctx, 4) },
 		"PendingEvents":    func() (any, error) { return s.PendingEvents(ctx) },
 		"Count":            func() (any, error) { return s.Count(ctx, webhook.Processing) },
-		"Intact":           func() (any, error) { return nil, s.Intact(ctx) },
+		"Intact":           func() (any, error) { return nil, s.Intact(ctx) }, //nolint:unparam // The table's shape.
 		"Webhooks":         func() (any, error) { return s.Webhooks(ctx, inLine) },
 		"Walk":             walk(store.Scope{}, store.Position{}),
 		"Walk on":          walk(store.Scope{}, middle),

@@ -37,7 +37,7 @@ func TestEventFansOutOnce(t *testing.T) {
 		first := must(d.Event(d.ctx, receipts[0].ID))(t)
 		require.Equal(t, webhook.FannedOut, first.Status)
 		require.Equal(t, []int64{first.Webhooks[0].ID}, heads)
-		require.Equal(t, []byte(payload), first.Webhooks[0].Payload) //nolint:testifylint // The very bytes.
+		require.Equal(t, []byte(payload), first.Webhooks[0].Payload)
 	})
 }
 

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 
@@ -39,9 +40,11 @@ func (m *machine) insert() {
 
 func (m *machine) cancel() {
 	id := pick(m, "row", m.ids()...)
+	r := m.rows[id]
+	// An unsorted row is in no line yet, so Advance cannot find the rows that it held up.
+	m.patrol = m.patrol || r.key != "" && strings.Contains(m.dump(id), "line=0")
 	cancelled, err := m.store.Cancel(m.ctx, id)
 	require.NoError(m.t, err)
-	r := m.rows[id]
 	require.Equal(m.t, r.ended == "", cancelled)
 	if cancelled {
 		r.ended, r.holder, r.postponed = webhook.Failed, 0, false

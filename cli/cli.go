@@ -38,7 +38,11 @@ func Run(ctx context.Context, args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(root.ErrOrStderr(), "hookqueue:", printableLines(strings.TrimSpace(err.Error())))
+	message := strings.TrimSpace(err.Error())
+	if ctx.Err() != nil {
+		message = strings.ReplaceAll(message, context.Canceled.Error(), "interrupted")
+	}
+	fmt.Fprintln(root.ErrOrStderr(), "hookqueue:", printableLines(message))
 	switch {
 	case !understood, is[usageError](err):
 		fmt.Fprintf(root.ErrOrStderr(), "See '%s --help'.\n", cmd.CommandPath())
@@ -78,7 +82,10 @@ Exit codes: 0 done, 1 failed or refused, 2 wrong usage or setting, 3 the engine 
 			root.AddCommand(cmd)
 		}
 	}
-	section("Operate:", migrateCommand(), secretCommand(), definitionsCommand(), healthcheckCommand(), versionCommand())
+	section("Try it:", listenCommand())
+	section("Manage, through the API:", sendCommand(), listCommand(), showCommand(), retryCommand(), cancelCommand(), eraseCommand(),
+		endpointCommand(), keyCommand())
+	section("Operate:", doctorCommand(), migrateCommand(), secretCommand(), definitionsCommand(), healthcheckCommand(), versionCommand())
 	return root
 }
 
@@ -91,6 +98,16 @@ func configured(run func(cmd *cobra.Command, cfg config.Config) error) func(*cob
 		}
 		return run(cmd, cfg)
 	}
+}
+
+// parent groups commands. It has a body because cobra would otherwise take a misspelt one for a call for help.
+func parent(name, short, long string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Long: long, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
 }
 
 func versionCommand() *cobra.Command {

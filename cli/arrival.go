@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/signature"
+)
+
+// signatureAge is how far off a timestamp may be before receivers' libraries refuse it.
+const signatureAge = 5 * time.Minute
+
+// What a receiver can say of a signature.
+const (
+	verified  = "verified"
+	wrong     = "wrong"
+	expired   = "expired"
+	missing   = "missing"
+	unchecked = "unchecked"
+)
+
+// arrival is a request as a receiver sees it.
+type arrival struct {
+	Time      time.Time `json:"time"`
+	Method    string    `json:"method"`
+	Path      string    `json:"path"`
+	WebhookID string    `json:"webhook_id,omitempty"`
+	Attempt   int       `json:"attempt"`
+	EventType string    `json:"event_type,omitempty"`
+	Signature string    `json:"signature"`
+	Answered  int       `json:"answered"`
+	Body      string    `json:"body"`
+}
+
+func readArrival(w http.ResponseWriter, r *http.Request, secrets []string) (arrival, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxInput))
+	attempt, _ := strconv.Atoi(r.Header.Get("hookqueue-attempt"))
+	now := time.Now()
+	return arrival{
+		Time: now, Method: r.Method, Path: r.RequestURI, Body: string(body),
+		WebhookID: r.Header.Get("webhook-id"), Attempt: max(attempt, 1), EventType: r.Header.Get("hookqueue-event-type"),
+		Signature: judge(r.Header, body, secrets, now),
+	}, err
+}
+
+func judge(header http.Header, body []byte, secrets []string, now time.Time) string {
+	id, timestamp, signatures := header.Get("webhook-id"), header.Get("webhook-timestamp"), header.Get("webhook-signature")
+	seconds, _ := strconv.ParseInt(timestamp, 10, 64)
+	switch {
+	case signatures == "":
+		return missing
+	case len(secrets) == 0:
+		return unchecked
+	case !slices.ContainsFunc(secrets, func(secret string) bool { return signature.Verify(signatures, id, timestamp, body, secret) }):
+		return wrong
+	case now.Sub(time.Unix(seconds, 0)).Abs() > signatureAge:
+		return expired
+	default:
+		return verified
+	}
+}
+
+// answer gives attempt n the n-th status, and the last one from then on.
+func (a *arrival) answer(statuses ...int) { a.Answered = statuses[min(a.Attempt, len(statuses))-1] }
+
+func (a *arrival) summary() string {
+	return printable(fmt.Sprintf("%s  %s %s  %s  attempt %d  signature %s  → %s", a.Time.Format(time.TimeOnly),
+		a.Method, a.Path, cmp.Or(a.WebhookID, "(no webhook-id)"), a.Attempt, a.Signature, statusLine(a.Answered)))
+}

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+type endpointView struct {
+	ID             int64
+	URL            string
+	Description    string
+	Status         string
+	DisabledReason string   `json:"disabled_reason"`
+	EventTypes     []string `json:"event_types"`
+	Filter         json.RawMessage
+	Headers        map[string]string
+	MaxConcurrency int       `json:"max_concurrency"`
+	RateLimit      float64   `json:"rate_limit"`
+	CreatedAt      time.Time `json:"created_at"`
+	Secret         string
+}
+
+func (e endpointView) events() string { return cmp.Or(strings.Join(e.EventTypes, ","), "*") }
+
+func endpointCommand() *cobra.Command {
+	state := func(out io.Writer, e endpointView) {
+		fmt.Fprintf(out, "Endpoint %d is %s.\n", e.ID, printable(e.Status))
+	}
+	return parent("endpoint", "Register and manage the receivers of events",
+		"An endpoint is a URL that gets a webhook for each event that it asks for, signed with a secret of its own.",
+		endpointList(), endpointShow(), endpointCreate(), endpointUpdate(),
+		endpointAction("test", "Send an endpoint a hookqueue.test event", accepted("webhook")),
+		endpointAction("pause", "Hold an endpoint's webhooks, spending no attempts", state),
+		endpointAction("resume", "Send again to an endpoint that was paused or disabled", state),
+		endpointRotate(),
+		deleteCommand("delete", "Delete endpoints, and fail their waiting webhooks", "/v1/endpoints/", "Deleted endpoint"))
+}
+
+func endpointList() *cobra.Command {
+	return calling(&cobra.Command{Use: "list", Short: "List the endpoints", Args: cobra.NoArgs}, func(s session, _ []string) error {
+		return listing[endpointView]{
+			path: "/v1/endpoints", query: url.Values{},
+			header: []any{"ID", "STATUS", "EVENTS", "URL", "DESCRIPTION"},
+			row: func(e endpointView) []any {
+				return []any{e.ID, withReason(e.Status, e.DisabledReason), clip(e.events(), 40), clip(e.URL, 80), clip(e.Description, 40)}
+			},
+			none: "No endpoints yet; add one with: hookqueue endpoint create --url URL",
+		}.print(s)
+	})
+}
+
+func endpointShow() *cobra.Command {
+	cmd := &cobra.Command{Use: "show ID", Short: "Show an endpoint", Example: "  hookqueue endpoint show 3 --reveal", Args: cobra.ExactArgs(1)}
+	reveal := cmd.Flags().Bool("reveal", false, "show its secret and the values of its headers")
+	return calling(cmd, func(s session, args []string) error {
+		return forEach(args, func(id string) error {
+			return report(s, fmt.Sprintf("GET /v1/endpoints/%s?reveal=%t", id, *reveal), nil, showEndpoint)
+		})
+	})
+}
+
+func endpointFlags(cmd *cobra.Command) fields {
+	f := newFields(cmd)
+	f.add("url", "url", asFilledText, "where its webhooks go: a `URL`")
+	f.add("description", "description", asText, "a `text` for people")
+	f.add("event-type", "event_types", asList, "the `types` that it gets, joined by commas, such as 'post.*,user.created'; all if none")
+	f.add("filter", "filter", asJSON, "only payloads that contain this `JSON` object")
+	f.add("header", "headers", asHeaders, "add a `'Name: value'` to its requests; can be repeated")
+	f.add("max-concurrency", "max_concurrency", asNumber, "at most this `number` of requests at once; 0 for no limit")
+	f.add("rate-limit", "rate_limit", asNumber, "at most this `number` of requests a second; 0 for no limit")
+	return f
+}
+
+func endpointCreate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "create --url URL",
+		Short: "Register an endpoint, and print its secret",
+		Example: `  hookqueue endpoint create --url https://crm.example.com/hooks --event-type 'user.*'
+  hookqueue endpoint create --url https://shop.example.com/sync --filter '{"data": {"post_type": "product"}}' --rate-limit 10`,
+		Args: cobra.NoArgs,
+	}
+	f := endpointFlags(cmd)
+	f.add("secret", "secret", asFilledText, "sign with this `secret`, whsec_…, in place of a generated one")
+	cmd.MarkFlagsOneRequired("url")
+	return calling(cmd, func(s session, _ []string) error { return report(s, "POST /v1/endpoints", f.given, showEndpoint) })
+}
+
+func endpointUpdate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "update ID",
+		Short: "Change an endpoint",
+		Long:  "Change what the flags name, and keep the rest. Event types, the filter and headers are each replaced as a whole.",
+		Example: `  hookqueue endpoint update 3 --url https://crm.example.com/hooks/v2
+  hookqueue endpoint update 3 --event-type '' --filter '{}' --header '' --rate-limit 0`,
+		Args: cobra.ExactArgs(1),
+	}
+	f := endpointFlags(cmd)
+	return calling(cmd, func(s session, args []string) error {
+		if len(f.given) == 0 {
+			return usageError{errors.New("give a flag for what is to change, such as --url")}
+		}
+		return forEach(args, func(id string) error { return report(s, "PATCH /v1/endpoints/"+id, f.given, showEndpoint) })
+	})
+}
+
+func endpointRotate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "rotate-secret ID",
+		Short:   "Give an endpoint a new secret, and print it",
+		Long:    "Give an endpoint a new secret, and print it. During the overlap its webhooks are signed with both.",
+		Example: "  hookqueue endpoint rotate-secret 3 --overlap 1h",
+		Args:    cobra.ExactArgs(1),
+	}
+	f := newFields(cmd)
+	f.add("overlap", "overlap_seconds", asSeconds, "keep the old secret for this `span`, such as 1h, or 0 if it has leaked (default 24h)")
+	f.add("secret", "secret", asFilledText, "the new `secret`, whsec_…, in place of a generated one")
+	return calling(cmd, func(s session, args []string) error {
+		return forEach(args, func(id string) error {
+			return report(s, "POST /v1/endpoints/"+id+"/rotate-secret", f.given, func(out io.Writer, e endpointView) {
+				fmt.Fprintln(out, printable(e.Secret))
+			})
+		})
+	})
+}
+
+func endpointAction[T any](name, short string, show func(io.Writer, T)) *cobra.Command {
+	return calling(&cobra.Command{Use: name + " ID...", Short: short, Args: cobra.MinimumNArgs(1)}, func(s session, ids []string) error {
+		return forEach(ids, func(id string) error { return report(s, "POST /v1/endpoints/"+id+"/"+name, nil, show) })
+	})
+}
+
+func showEndpoint(out io.Writer, e endpointView) {
+	t := newTable(out)
+	t.field("Endpoint", e.ID)
+	t.field("Status", withReason(e.Status, e.DisabledReason))
+	t.field("URL", e.URL)
+	t.field("Description", e.Description)
+	t.field("Event types", e.events())
+	if filter := oneLine(e.Filter); filter != "null" && filter != "{}" {
+		t.field("Filter", filter)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
+		t.field("Header", name+": "+e.Headers[name])
+	}
+	t.field("Max concurrency", e.MaxConcurrency)
+	t.field("Requests a second", e.RateLimit)
+	t.field("Created", relative(e.CreatedAt))
+	t.field("Secret", e.Secret)
+	t.Flush()
+}

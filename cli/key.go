@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+type keyView struct {
+	ID        int64
+	Name      string
+	Scope     string
+	CreatedAt time.Time `json:"created_at"`
+	Token     string
+}
+
+func keyCommand() *cobra.Command {
+	return parent("key", "Make and revoke API keys",
+		"A key is a token with a name and a scope, so that a site or a person need not hold the administrator's.",
+		keyList(), keyCreate(), deleteCommand("revoke", "Revoke keys", "/v1/keys/", "Revoked key"))
+}
+
+func keyList() *cobra.Command {
+	return calling(&cobra.Command{Use: "list", Short: "List the keys", Args: cobra.NoArgs}, func(s session, _ []string) error {
+		return listing[keyView]{
+			path:   "/v1/keys",
+			header: []any{"ID", "CREATED", "SCOPE", "NAME"},
+			row:    func(k keyView) []any { return []any{k.ID, clock(k.CreatedAt), k.Scope, k.Name} },
+			none:   "No keys yet; make one with: hookqueue key create NAME",
+		}.print(s)
+	})
+}
+
+func keyCreate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "create NAME",
+		Short: "Make a key, and print its token this once",
+		Example: `  hookqueue key create blog.example.com > token.txt
+  hookqueue key create support --scope read`,
+		Args: cobra.ExactArgs(1),
+	}
+	scope := cmd.Flags().String("scope", "publish", "its `scope`: publish, read or admin")
+	return calling(cmd, func(s session, args []string) error {
+		return report(s, "POST /v1/keys", object{"name": args[0], "scope": *scope}, func(out io.Writer, k keyView) {
+			cmd.PrintErrf("Made key %d, with the scope %s. Its token is shown only now:\n", k.ID, printable(k.Scope))
+			fmt.Fprintln(out, printable(k.Token))
+		})
+	})
+}
+
+func deleteCommand(name, short, path, done string) *cobra.Command {
+	return calling(&cobra.Command{Use: name + " ID...", Short: short, Args: cobra.MinimumNArgs(1)}, func(s session, ids []string) error {
+		return forEach(ids, func(id string) error {
+			err := s.call("DELETE "+path+id, nil, nil)
+			if err == nil {
+				s.print(object{"id": json.Number(id)}, done+" "+id+".")
+			}
+			return err
+		})
+	})
+}

@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"os"
+	"slices"
+	"time"
+)
+
+// A batch goes when it is full, or when input that trickles has kept it waiting.
+const (
+	batchLines = 1000
+	batchBytes = 1_000_000 // under what nginx lets through by default
+	batchWait  = 200 * time.Millisecond
+)
+
+type inputLine struct {
+	number int
+	text   []byte
+	err    error // ends the input
+}
+
+// upload sends JSON Lines, holding one batch at a time.
+type upload struct {
+	session
+	common   object
+	progress progress
+
+	noun    string
+	items   []byte // each after a comma
+	numbers []int
+	due     <-chan time.Time
+
+	accepted, refused int
+}
+
+func sendLines(s session, common object, name string) error {
+	input, err := openText(s.cmd, name)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	lines, done := make(chan inputLine), make(chan struct{})
+	defer close(done)
+	go readLines(input, lines, done)
+
+	u := upload{session: s, common: common, progress: progress{out: s.cmd.ErrOrStderr(), inPlace: isTerminal(os.Stderr), last: time.Now()}}
+	err = u.run(lines)
+	u.progress.clear()
+	if !s.json {
+		fmt.Fprintf(s.out, "Accepted %s.\n", counted(u.accepted, "line"))
+	}
+	if err == nil && u.refused > 0 {
+		return fmt.Errorf("refused %s", counted(u.refused, "line"))
+	}
+	return err
+}
+
+func readLines(input io.Reader, lines chan<- inputLine, done <-chan struct{}) {
+	defer close(lines)
+	scanner := bufio.NewScanner(input)
+	scanner.Buffer(make([]byte, 64<<10), maxInput)
+	for number, more := 1, true; more; number++ {
+		more = scanner.Scan()
+		select {
+		case lines <- inputLine{number, slices.Clone(bytes.TrimSpace(scanner.Bytes())), scanner.Err()}:
+		case <-done:
+			return
+		}
+	}
+}
+
+func (u *upload) run(lines <-chan inputLine) (err error) {
+	for err == nil {
+		select {
+		case <-u.due:
+			err = u.flush()
+		case line, more := <-lines:
+			switch {
+			case !more:
+				return u.flush()
+			case line.err != nil:
+				return errors.Join(u.flush(), fmt.Errorf("stopped reading at line %d: %w", line.number, line.err))
+			case len(line.text) > 0:
+				err = u.add(line)
+			}
+		}
+	}
+	return err
+}
+
+func (u *upload) add(line inputLine) error {
+	noun, item, err := u.parse(line)
+	if err != nil {
+		u.record(line.number, 0, err)
+		return nil
+	}
+	if noun != u.noun || len(u.numbers) == batchLines || len(u.items)+len(item) > batchBytes {
+		if err := u.flush(); err != nil {
+			return err
+		}
+		u.noun = noun
+	}
+	if len(u.numbers) == 0 {
+		u.due = time.After(batchWait)
+	}
+	u.items, u.numbers = append(append(u.items, ','), item...), append(u.numbers, line.number)
+	return nil
+}
+
+func (u *upload) parse(line inputLine) (noun string, item []byte, err error) {
+	if _, err := checkJSON(line.text); err != nil {
+		return "", nil, err
+	}
+	common := maps.Clone(u.common)
+	if key := common["idempotency_key"]; key != nil {
+		common["idempotency_key"] = fmt.Sprintf("%s:%d", key, line.number)
+	}
+	noun, request, err := newRequest(common, line.text)
+	return noun, request.encode(), err
+}
+
+func (u *upload) flush() error {
+	items, numbers := u.items, u.numbers
+	u.items, u.numbers, u.due = items[:0], numbers[:0], nil
+	if len(numbers) == 0 {
+		return nil
+	}
+	var answer struct {
+		Results []struct {
+			ID    int64
+			Error *problemError
+		}
+	}
+	err := u.call("POST /v1/"+u.noun+"s/batch", object{u.noun + "s": json.RawMessage("[" + string(items[1:]) + "]")}, &answer)
+	if problem, ok := errors.AsType[*problemError](err); ok && problem.Status == http.StatusRequestEntityTooLarge && len(numbers) == 1 {
+		u.record(numbers[0], 0, err)
+		return nil
+	}
+	if err == nil && len(answer.Results) != len(numbers) {
+		err = fmt.Errorf("got %d results for %d lines", len(answer.Results), len(numbers))
+	}
+	if err != nil {
+		return fmt.Errorf("stopped, with nothing confirmed from line %d on: %w", numbers[0], err)
+	}
+	for i, result := range answer.Results {
+		if result.Error != nil {
+			u.record(numbers[i], 0, result.Error)
+		} else {
+			u.record(numbers[i], result.ID, nil)
+		}
+	}
+	u.progress.show("Accepted " + counted(u.accepted, "line") + "…")
+	return nil
+}
+
+func (u *upload) record(number int, id int64, refusal error) {
+	result := object{"line": number, "id": id}
+	if refusal == nil {
+		u.accepted++
+	} else {
+		u.refused++
+		result = object{"line": number, "error": refusal.Error()}
+		u.progress.clear()
+		u.cmd.PrintErrf("line %d: %s\n", number, printable(refusal.Error()))
+	}
+	if u.json {
+		u.progress.clear()
+		printJSON(u.out, result)
+	}
+}

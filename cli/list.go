@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+)
+
+// filterFlags adds the filters that list, retry and erase share.
+func filterFlags(cmd *cobra.Command) fields {
+	f := newFields(cmd)
+	f.add("status", "status", asFilledText, "only this `status`: pending, processing, completed or failed")
+	f.add("payload", "payload", asConditions, "only payloads with this `path=value`, as number or text; can be repeated")
+	f.add("url", "url", asFilledText, "only URLs that contain this `text`")
+	f.add("endpoint", "endpoint_id", asID, "only the endpoint with this `id`")
+	f.add("event-type", "event_type", asFilledText, "only events of this `type`")
+	f.add("since", "since", asPast, "only those created from this `time` on, such as 2h, 7d or 2026-03-31")
+	f.add("until", "until", asPast, "only those created before this `time`")
+	return f
+}
+
+func listCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List and search webhooks, newest first",
+		Example: `  hookqueue list --payload user_id=42
+  hookqueue list --status failed --since 2h
+  hookqueue list --url crm.example.com --limit 0 --json | jq '.items[].id'`,
+		Args: cobra.NoArgs,
+	}
+	filters := filterFlags(cmd)
+	limit := cmd.Flags().Uint32("limit", 50, "show at most this `number`; 0 for all")
+	return calling(cmd, func(s session, _ []string) error { return webhookList(filters, int(*limit)).print(s) })
+}
+
+func webhookList(filters fields, limit int) listing[webhookView] {
+	return listing[webhookView]{
+		path: "/v1/webhooks", query: filters.query(), limit: limit,
+		header: webhookHeader, row: webhookRow, none: "No webhooks found.",
+	}
+}
+
+var webhookHeader = []any{"ID", "CREATED", "STATUS", "ATTEMPTS", "EVENT", "URL"}
+
+func webhookRow(w webhookView) []any {
+	return []any{w.ID, clock(w.CreatedAt), withReason(w.Status, w.Reason), w.Attempts, w.EventType, clip(w.URL, 80)}
+}
+
+func withReason(status, reason string) string {
+	if reason == "" {
+		return status
+	}
+	return status + " (" + reason + ")"
+}

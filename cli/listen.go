@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookqueue/hookqueue/shared/config"
+	"github.com/hookqueue/hookqueue/shared/egress"
+	"github.com/hookqueue/hookqueue/shared/signature"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+)
+
+// receiver prints the requests that it gets.
+type receiver struct {
+	cmd      *cobra.Command
+	cfg      config.Config
+	address  string
+	statuses []int
+	json     bool
+
+	mu      sync.Mutex
+	secrets []string
+}
+
+func listenCommand() *cobra.Command {
+	r := new(receiver)
+	r.cmd = &cobra.Command{
+		Use:   "listen",
+		Short: "Receive webhooks on this machine, verify them and print them",
+		Long: `Receive webhooks on any path, check their signatures and print them, until Ctrl-C.
+With the engine's settings, or in its folder, it finds the default signing secret by itself.
+It answers as --status says, whatever the signature.`,
+		Example: `  hookqueue listen
+  hookqueue listen --status 503,503,200    # fail each webhook twice, to see the retries
+  hookqueue listen --secret whsec_…        # an endpoint's own secret`,
+		Args: cobra.NoArgs,
+		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
+			r.cfg = cfg
+			return r.run(cmd.Context())
+		}),
+	}
+	flags := r.cmd.Flags()
+	flags.StringVar(&r.address, "address", "127.0.0.1:9000", "listen on this `host:port`")
+	flags.IntSliceVar(&r.statuses, "status", []int{http.StatusOK}, "answer attempt 1, 2, … of each webhook with these `codes`; the last is repeated")
+	flags.StringArrayVar(&r.secrets, "secret", nil, "verify with this `secret` in place of the default one; can be repeated")
+	flags.BoolVar(&r.json, "json", false, "print one line of JSON for each request")
+	return r.cmd
+}
+
+func (r *receiver) run(ctx context.Context) error {
+	if slices.ContainsFunc(r.statuses, func(code int) bool { return code < 200 || code > 599 }) {
+		return usageError{errors.New("--status takes codes from 200 to 599, such as 503,503,200")}
+	}
+	for _, secret := range r.secrets {
+		if err := signature.CheckSecret(secret); err != nil {
+			return usageError{fmt.Errorf("--secret %w", err)}
+		}
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", r.address)
+	if err != nil {
+		return fmt.Errorf("%w; give another --address, such as 127.0.0.1:9001", err)
+	}
+	url := localURL(listener.Addr().String())
+	r.cmd.PrintErrln("Listening on", url)
+	if own, err := netip.ParseAddrPort(strings.TrimPrefix(url, "http://")); err == nil && new(egress.Guard).Check(own.Addr()) != nil {
+		r.cmd.PrintErrf("The engine refuses private addresses unless told:  HOOKQUEUE_ALLOW_NETWORKS=%s hookqueue serve\n", own.Addr())
+	}
+	r.cmd.PrintErrf("Then try:  hookqueue send --url %s/hook --data '{\"user_id\": 42}'\n", url)
+	if _, err := r.findSecrets(ctx); err != nil {
+		r.cmd.PrintErrf("Signatures stay unchecked until there is a secret: %s\n", printable(err.Error()))
+	}
+	return telemetry.Serve(ctx, listener, r)
+}
+
+// findSecrets keeps looking for the default secret, since the engine that makes it may start later.
+func (r *receiver) findSecrets(ctx context.Context) ([]string, error) {
+	r.mu.Lock()
+	secrets := r.secrets
+	r.mu.Unlock()
+	if len(secrets) > 0 {
+		return secrets, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	secret, err := defaultSecret(ctx, r.cfg)
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.secrets = []string{secret}
+	return r.secrets, nil
+}
+
+func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	secrets, _ := r.findSecrets(request.Context())
+	got, err := readArrival(w, request, secrets)
+	if got.answer(r.statuses...); err != nil {
+		got.Answered = http.StatusBadRequest
+	}
+	r.print(got)
+	w.WriteHeader(got.Answered)
+}
+
+func (r *receiver) print(got arrival) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	out := r.cmd.OutOrStdout()
+	if r.json {
+		printJSON(out, got)
+		return
+	}
+	fmt.Fprintf(out, "\n%s\n", got.summary())
+	if got.EventType != "" {
+		fmt.Fprintln(out, "Event", printable(got.EventType))
+	}
+	if got.Signature == wrong && got.EventType != "" {
+		fmt.Fprintln(out, "An endpoint has its own secret: give --secret the one from 'hookqueue endpoint show ID --reveal'.")
+	}
+	fmt.Fprintln(out, indented([]byte(got.Body)))
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+)
+
+func sendCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "send [FILE]",
+		Short: "Publish a webhook or an event, or a file of them",
+		Long: `Publish the JSON in FILE, in --data, or on standard input.
+
+With --url it is the payload of a webhook; with --event-type, of an event, which goes to every
+endpoint that asks for it. With neither it is a whole request, as the API takes it:
+{"url": …, "payload": …} or {"type": …, "payload": …}.
+
+With --lines, or a file named *.jsonl or *.ndjson, each line is one of those. A bad line is named
+and the others are sent. With --idempotency-key the command can be repeated: no line goes twice.`,
+		Example: `  hookqueue send --url https://example.com/hook --data '{"user_id": 42}'
+  hookqueue send --event-type order.paid order.json
+  hookqueue send --url https://example.com/hook --idempotency-key import-7 users.jsonl
+  jq -c '.[]' users.json | hookqueue send --event-type user.created --lines`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	common := newFields(cmd)
+	common.add("url", "url", asFilledText, "send a webhook to this `URL`")
+	common.add("event-type", "type", asFilledText, "publish an event of this `type`, such as order.paid")
+	data := cmd.Flags().StringP("data", "d", "", "the `JSON` itself, in place of a file")
+	lines := cmd.Flags().Bool("lines", false, "read JSON Lines: one webhook or event a line")
+	common.add("header", "headers", asHeaders, "add a `'Name: value'` to the webhook's request; can be repeated")
+	common.add("deliver-at", "deliver_at", asFuture, "hold the webhook until this `time`, such as 10m or '2026-03-31 14:30'")
+	common.add("ordering-key", "ordering_key", asFilledText, "deliver those with this `key` one after another")
+	common.add("idempotency-key", "idempotency_key", asFilledText, "publish only once under this `key`; line N has KEY:N")
+	cmd.MarkFlagsMutuallyExclusive("data", "lines")
+	for _, forWebhooks := range []string{"url", "header", "deliver-at"} {
+		cmd.MarkFlagsMutuallyExclusive("event-type", forWebhooks)
+	}
+	return calling(cmd, func(s session, args []string) error {
+		inline, name := cmd.Flags().Changed("data"), append(args, "-")[0]
+		switch {
+		case strings.Contains(name, "://"):
+			return usageError{errors.New("the argument is a file; give a URL with --url")}
+		case inline && len(args) > 0:
+			return usageError{errors.New("give a file or --data, not both")}
+		case inline:
+			return sendOne(s, common.given, []byte(*data))
+		case *lines || slices.Contains([]string{".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(name))):
+			return sendLines(s, common.given, name)
+		}
+		text, err := readAll(cmd, name)
+		if err != nil {
+			return err
+		}
+		return sendOne(s, common.given, text)
+	})
+}
+
+func sendOne(s session, common object, text []byte) error {
+	// In JSON a raw line break can only be layout, so this changes no value.
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if len(bytes.TrimSpace(text)) == 0 {
+		return errors.New(`the input is empty; give JSON, such as {"user_id": 42}`)
+	}
+	if line, err := checkJSON(text); err != nil {
+		if first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n")); json.Valid(first) {
+			return fmt.Errorf("line %d: more follows the first JSON value; to send each line, add --lines", line)
+		}
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	noun, request, err := newRequest(common, text)
+	if err != nil {
+		return err
+	}
+	return report(s, "POST /v1/"+noun+"s", request, accepted(noun))
+}
+
+func accepted(noun string) func(io.Writer, struct{ ID int64 }) {
+	show := map[string]string{"webhook": "show", "event": "show --event"}[noun]
+	return func(out io.Writer, answer struct{ ID int64 }) {
+		fmt.Fprintf(out, "Accepted %s %d. Follow it with: hookqueue %s %[2]d\n", noun, answer.ID, show)
+	}
+}
+
+// checkJSON says what is wrong with a text, and on which of its lines.
+func checkJSON(text []byte) (line int, err error) {
+	for i, one := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(one) || bytes.IndexByte(one, 0) >= 0 {
+			return i + 1, errors.New("not UTF-8; save the file as UTF-8")
+		}
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+		return 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), fmt.Errorf("not JSON: %w", syntax)
+	}
+	return 0, nil
+}
+
+// newRequest makes the request for a "webhook" or an "event" out of the flags and some well-formed JSON.
+func newRequest(common object, text []byte) (noun string, request object, err error) {
+	request = maps.Clone(common)
+	if common["url"] != nil || common["type"] != nil {
+		request["payload"] = json.RawMessage(bytes.TrimSpace(text))
+	} else {
+		var own map[string]json.RawMessage
+		if json.Unmarshal(text, &own) != nil || own["payload"] == nil || (own["url"] == nil) == (own["type"] == nil) {
+			return "", nil, errors.New(`no destination; give --url or --event-type, or JSON with "payload" and either "url" or "type"`)
+		}
+		for name, value := range own {
+			request[name] = value
+		}
+	}
+	if request["type"] != nil {
+		return "event", request, nil
+	}
+	return "webhook", request, nil
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+type webhookView struct {
+	ID             int64
+	WebhookID      string `json:"webhook_id"`
+	URL            string
+	Status         string
+	Reason         string
+	Attempts       int
+	NextAttemptAt  time.Time `json:"next_attempt_at"`
+	CreatedAt      time.Time `json:"created_at"`
+	Payload        json.RawMessage
+	OrderingKey    string        `json:"ordering_key"`
+	IdempotencyKey string        `json:"idempotency_key"`
+	EndpointID     int64         `json:"endpoint_id"`
+	EventID        int64         `json:"event_id"`
+	EventType      string        `json:"event_type"`
+	Log            []attemptView `json:"attempt_log"`
+}
+
+type attemptView struct {
+	Number     int
+	Kind       string
+	StartedAt  time.Time `json:"started_at"`
+	DurationMS int64     `json:"duration_ms"`
+	StatusCode int       `json:"status_code"`
+	Error      string
+	Response   string
+}
+
+type eventView struct {
+	ID          int64
+	Type        string
+	Status      string
+	Reason      string
+	OrderingKey string    `json:"ordering_key"`
+	CreatedAt   time.Time `json:"created_at"`
+	Payload     json.RawMessage
+	Webhooks    []webhookView
+}
+
+func showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Show a webhook, with its payload and every attempt",
+		Example: `  hookqueue show 1207
+  hookqueue show --event 88
+  hookqueue show 1207 --json | jq .payload`,
+		Args: cobra.ExactArgs(1),
+	}
+	event := cmd.Flags().Bool("event", false, "ID is an event's: show it, and the webhooks made from it")
+	return calling(cmd, func(s session, args []string) error {
+		return forEach(args, func(id string) error {
+			if *event {
+				return report(s, "GET /v1/events/"+id, nil, showEvent)
+			}
+			return report(s, "GET /v1/webhooks/"+id, nil, showWebhook)
+		})
+	})
+}
+
+func showWebhook(out io.Writer, w webhookView) {
+	t := newTable(out)
+	t.field("Webhook", w.ID)
+	t.field("Status", withReason(w.Status, w.Reason))
+	t.field("URL", w.URL)
+	t.field("Created", relative(w.CreatedAt))
+	if w.Status == "pending" {
+		t.field("Next attempt", relative(w.NextAttemptAt))
+	}
+	t.field("webhook-id", w.WebhookID)
+	t.field("Endpoint", w.EndpointID)
+	t.field("Event", w.EventID)
+	t.field("Event type", w.EventType)
+	t.field("Ordering key", w.OrderingKey)
+	t.field("Idempotency key", w.IdempotencyKey)
+	if len(w.Log) > 0 {
+		t.add()
+		t.add("ATTEMPT", "STARTED", "TOOK", "RESULT", "ANSWER")
+	}
+	for _, a := range w.Log {
+		t.add(withReason(fmt.Sprint(a.Number), strings.TrimPrefix(a.Kind, "regular")), clock(a.StartedAt), fmt.Sprint(a.DurationMS, " ms"),
+			cmp.Or(a.Error, statusLine(a.StatusCode)), clip(strings.Join(strings.Fields(a.Response), " "), 100))
+	}
+	t.Flush()
+	fmt.Fprintf(out, "\n%s\n", indented(w.Payload))
+}
+
+func showEvent(out io.Writer, e eventView) {
+	t := newTable(out)
+	t.field("Event", e.ID)
+	t.field("Type", e.Type)
+	t.field("Status", withReason(e.Status, e.Reason))
+	t.field("Created", relative(e.CreatedAt))
+	t.field("Ordering key", e.OrderingKey)
+	if len(e.Webhooks) > 0 {
+		t.add()
+		t.add(webhookHeader...)
+	}
+	for _, w := range e.Webhooks {
+		t.add(webhookRow(w)...)
+	}
+	t.Flush()
+	fmt.Fprintf(out, "\n%s\n", indented(e.Payload))
+}
+
+func statusLine(code int) string {
+	return strings.TrimSpace(fmt.Sprint(code, " ", http.StatusText(code)))
+}

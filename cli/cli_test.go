@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"net/http"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/shared/signature"
+	"github.com/hookqueue/hookqueue/shared/store"
+)
+
+var noon = time.Date(2026, 3, 31, 12, 0, 0, 0, time.FixedZone("", -3*3600))
+
+func TestATimeIsReadAsPeopleTypeIt(t *testing.T) {
+	for text, want := range map[string]string{
+		"90m":                  "2026-03-31T10:30:00-03:00",
+		" 7d ":                 "2026-03-24T12:00:00-03:00",
+		"2026-01-02":           "2026-01-02T00:00:00-03:00",
+		"2026-01-02 14:30":     "2026-01-02T14:30:00-03:00",
+		"2026-01-02 14:30:05":  "2026-01-02T14:30:05-03:00",
+		"2026-01-02T14:30:05Z": "2026-01-02T14:30:05Z",
+	} {
+		got, err := parseTime(text, noon, -1)
+		require.NoError(t, err, text)
+		require.Equal(t, want, got, text)
+	}
+	for _, ambiguous := range []string{"", "7", "01/02/2026", "-2h", "14:30"} {
+		_, err := parseTime(ambiguous, noon, -1)
+		require.Error(t, err, ambiguous)
+	}
+}
+
+func TestPrintableShowsControlsAndKeepsLanguages(t *testing.T) {
+	require.Equal(t, `\u001b[2J\u000d\n\u007f\u009b\u202e`+"\ufffd", printable("\x1b[2J\r\n\x7f\u009b\u202e\x9b"))
+	require.Equal(t, "ação 日本 שלום 😀", printable("ação 日本 שלום 😀"))
+}
+
+func TestAWildcardListenerIsReachedOnLoopback(t *testing.T) {
+	for address, want := range map[string]string{
+		":80": "http://127.0.0.1:80", "0.0.0.0:80": "http://127.0.0.1:80", "[::]:80": "http://127.0.0.1:80",
+		"[::1]:80": "http://[::1]:80", "engine:80": "http://engine:80",
+	} {
+		require.Equal(t, want, localURL(address))
+	}
+}
+
+func TestASignatureIsJudgedAsAReceiverWould(t *testing.T) {
+	secret, other, body := signature.NewSecret(), signature.NewSecret(), []byte("{}")
+	timestamp := strconv.FormatInt(noon.Unix(), 10)
+	header := http.Header{
+		"Webhook-Id": {"msg_1"}, "Webhook-Timestamp": {timestamp},
+		"Webhook-Signature": {signature.Sign("msg_1", timestamp, body, secret)},
+	}
+
+	require.Equal(t, verified, judge(header, body, []string{other, secret}, noon))
+	require.Equal(t, wrong, judge(header, []byte("{ }"), []string{secret}, noon))
+	require.Equal(t, expired, judge(header, body, []string{secret}, noon.Add(6*time.Minute)))
+	require.Equal(t, unchecked, judge(header, body, nil, noon))
+	require.Equal(t, missing, judge(http.Header{}, body, []string{secret}, noon))
+}
+
+func TestTheDoctorKnowsOldServersAndDriftingClocks(t *testing.T) {
+	for version, old := range map[string]bool{
+		"5.6.51-log": true, "5.7.24": false, "8.0.36-28": false, "10.1.48-MariaDB": true, "10.11.6-MariaDB-0+deb12u1": false,
+	} {
+		require.Equal(t, old, tooOld(version), version)
+	}
+	for skew, warnings := range map[time.Duration]int{time.Second: 0, -3 * time.Minute: 1} {
+		var c checkup
+		c.checkClock(store.Diagnosis{Now: noon.Add(skew)}, noon)
+		require.Equal(t, warnings, c.count(levelWarning), skew)
+	}
+}

@@ -6,9 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/sirupsen/logrus"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/hookqueue/hookqueue/producer/internal/relay"
 	"github.com/hookqueue/hookqueue/shared/broker"
@@ -49,14 +49,14 @@ func (m *Manager) Run(ctx context.Context) error {
 }
 
 // Write stores what is published, until ctx ends.
-func (m *Manager) Write(ctx context.Context) error {
-	var writers errgroup.Group
+func (m *Manager) Write(ctx context.Context) {
+	var writers sync.WaitGroup
 	// With two of each, one statement is built while the other commits.
 	for range 2 {
-		writers.Go(func() error { return m.webhooks.run(ctx) })
-		writers.Go(func() error { return m.events.run(ctx) })
+		writers.Go(func() { m.webhooks.run(ctx) })
+		writers.Go(func() { m.events.run(ctx) })
 	}
-	return writers.Wait()
+	writers.Wait()
 }
 
 // Loaded reports whether the tables have been found in order. Until then, no use case can succeed.

@@ -48,11 +48,11 @@ func (w *writer[T]) write(ctx context.Context, items []T) []Result {
 	}
 }
 
-func (w *writer[T]) run(ctx context.Context) error {
+func (w *writer[T]) run(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return
 		case first := <-w.waiting:
 			requests := batch.Keep(batch.Gather(first, w.waiting, store.Batch), func(r request[T]) bool { return r.gaveUp() == nil })
 			var items []T

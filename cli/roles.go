@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+
+	"github.com/sirupsen/logrus"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookqueue/hookqueue/consumer"
+	"github.com/hookqueue/hookqueue/producer"
+	"github.com/hookqueue/hookqueue/shared/broker"
+	"github.com/hookqueue/hookqueue/shared/config"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+)
+
+type role int
+
+const (
+	producerRole role = 1 << iota
+	consumerRole
+)
+
+func roleCommands() []*cobra.Command {
+	return []*cobra.Command{
+		roleCommand("serve", producerRole|consumerRole, "Run the whole engine in one process", `Run a producer and a consumer in one process.
+
+With nothing set, it keeps its webhooks in ./hookqueue-data. HOOKQUEUE_DATABASE_URL moves them
+to MySQL, and HOOKQUEUE_AMQP_URL sends them through RabbitMQ.`),
+		roleCommand("producer", producerRole, "Serve the API and the dashboard, and turn due rows into messages", ""),
+		roleCommand("consumer", consumerRole, "Deliver webhooks; run as many as you need", ""),
+	}
+}
+
+func roleCommand(name string, roles role, short, long string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Short: short, Long: long, Args: cobra.NoArgs,
+		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
+			alone := roles != producerRole|consumerRole
+			if alone && len(cfg.AMQPURLs) == 0 {
+				return &config.Error{Setting: "AMQP_URL", Problem: fmt.Errorf(
+					"is needed by a %s; set it to amqp://user:password@host:5672/, or run `hookqueue serve`, which needs no broker", name)}
+			}
+			log := telemetry.NewLogger(cfg)
+			log.WithFields(logrus.Fields{"role": name, "version": config.Version(), "database": databaseName(cfg)}).Info("starting")
+			defer log.Info("stopped")
+			return runRoles(cmd.Context(), cfg, log, roles, func(address, _ string) {
+				if log.WithField("address", address).Info("listening"); !alone {
+					welcome(cmd.OutOrStdout(), cfg, address)
+				}
+			})
+		}),
+	}
+}
+
+// welcome says where the token is, never what it is, since this output often ends in a log.
+func welcome(out io.Writer, cfg config.Config, address string) {
+	place, token := cfg.TokenFile(), fmt.Sprintf("$(cat '%s')", cfg.TokenFile())
+	if cfg.APIToken != "" {
+		place, token = "HOOKQUEUE_API_TOKEN", "$HOOKQUEUE_API_TOKEN"
+	}
+	fmt.Fprintf(out, `
+The API and the dashboard are at %[1]s, and the token is in %[2]s. Send a webhook:
+
+  curl %[1]s/v1/webhooks -H "Authorization: Bearer %[3]s" \
+    -d '{"url": "https://example.com/hook", "payload": {"hello": "world"}}'
+
+`, "http://"+address, place, token)
+}
+
+// runRoles opens what the roles need, and runs them until ctx ends. A producer calls listening once it has its address.
+func runRoles(ctx context.Context, cfg config.Config, log *logrus.Logger, roles role, listening func(address, token string)) error {
+	db, err := store.Open(cfg)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	database, brokerLink := telemetry.NewLink("database", log), telemetry.NewLink("broker", log)
+	transport := broker.NewLocal()
+	if len(cfg.AMQPURLs) > 0 {
+		transport = broker.NewRabbit(cfg, log, brokerLink)
+	}
+	defer transport.Close()
+
+	var parts []func(context.Context) error
+	if cfg.MonitorListen != "" {
+		listener, err := telemetry.Listen(ctx, "MONITOR_LISTEN", cfg.MonitorListen)
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		parts = append(parts, func(ctx context.Context) error { return telemetry.Serve(ctx, listener, telemetry.Monitor(db.Ready)) })
+	}
+	if roles&producerRole != 0 {
+		var listener net.Listener
+		if listener, err = telemetry.Listen(ctx, "LISTEN", cfg.Listen); err != nil {
+			return err
+		}
+		defer listener.Close()
+		if cfg.APIToken, err = cfg.EnsureToken(); err != nil {
+			return err
+		}
+		listening(listener.Addr().String(), cfg.APIToken)
+		parts = append(parts, producer.Role{Config: cfg, Log: log, Store: db, Database: database, Broker: brokerLink, Transport: transport, Listener: listener}.Run)
+	}
+	if roles&consumerRole != 0 {
+		parts = append(parts, consumer.Role{Config: cfg, Log: log, Store: db, Database: database, Transport: transport}.Run)
+	}
+	return runTogether(ctx, parts)
+}
+
+// runTogether stops them all when one fails. Being told to stop is no failure.
+func runTogether(ctx context.Context, parts []func(context.Context) error) error {
+	group, running := errgroup.WithContext(ctx)
+	for _, part := range parts {
+		group.Go(func() error { return part(running) })
+	}
+	if err := group.Wait(); ctx.Err() == nil || !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

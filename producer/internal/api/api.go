@@ -1,0 +1,141 @@
+// Package api is the use cases as JSON over HTTP, and the OpenAPI document that describes them.
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/sirupsen/logrus"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/hookqueue/hookqueue/producer/internal/manage"
+	"github.com/hookqueue/hookqueue/shared/config"
+)
+
+const (
+	usualTime = 10 * time.Second
+	bulkTime  = 55 * time.Second // just inside the server's own limit
+)
+
+type server struct {
+	huma    huma.API
+	cfg     config.Config
+	log     *logrus.Logger
+	manager *manage.Manager
+	memory  *semaphore.Weighted
+}
+
+// New serves /v1/ and /openapi.json.
+func New(cfg config.Config, log *logrus.Logger, manager *manage.Manager) http.Handler {
+	mux := http.NewServeMux()
+	s := &server{huma: humago.New(mux, humaConfig()), cfg: cfg, log: log, manager: manager, memory: semaphore.NewWeighted(mostBodyBytes)}
+	s.publishRoutes()
+	s.webhookRoutes()
+	s.endpointRoutes()
+	s.clusterRoutes()
+	s.keyRoutes()
+	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		_ = encoder.Encode(s.huma.OpenAPI())
+	})
+	mux.HandleFunc("/", noSuchRoute(mux))
+	return mux
+}
+
+func humaConfig() huma.Config {
+	c := huma.DefaultConfig("hookqueue", "1")
+	c.OpenAPIPath, c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", "", nil
+	c.RejectUnknownQueryParameters = true
+	c.Transformers = []huma.Transformer{nameTheField}
+	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	return c
+}
+
+// route is one operation. Its pattern is a method and a path.
+type route struct {
+	pattern, id, summary string
+	scope                string        // the least that a key needs; admin unless given
+	status               int           // of success; 200 unless given
+	largestBody          int           // smallBody unless given
+	timeout              time.Duration // usualTime unless given
+}
+
+type output[T any] struct{ Body T }
+
+// handle adds a route that answers with JSON.
+func handle[In, Out any](s *server, r route, handler func(context.Context, *In) (Out, error)) {
+	register(s, r, func(ctx context.Context, in *In) (*output[Out], error) {
+		out, err := handler(ctx, in)
+		return &output[Out]{out}, err
+	})
+}
+
+// handleDelete adds a route that answers with nothing.
+func handleDelete(s *server, r route, remove func(context.Context, int64) error) {
+	r.status = http.StatusNoContent
+	register(s, r, func(ctx context.Context, in *ByID) (*struct{}, error) { return &struct{}{}, remove(ctx, in.ID) })
+}
+
+func register[In, Out any](s *server, r route, handler func(context.Context, *In) (*Out, error)) {
+	method, path, _ := strings.Cut(r.pattern, " ")
+	scope := cmp.Or(r.scope, manage.ScopeAdmin)
+	op := huma.Operation{
+		Method: method, Path: path, OperationID: r.id, Summary: r.summary, DefaultStatus: r.status,
+		Security: []map[string][]string{{"token": {scope}}}, Middlewares: huma.Middlewares{s.require(scope)},
+	}
+	if body, has := any(new(In)).(withBody); has {
+		schema := s.huma.OpenAPI().Components.Schemas.Schema(body.documentedType(), true, "")
+		op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}}
+	}
+	huma.Register(s.huma, op, func(ctx context.Context, in *In) (*Out, error) {
+		if body, has := any(in).(withBody); has {
+			release, err := body.read(s.memory, cmp.Or(r.largestBody, smallBody))
+			defer release()
+			if err != nil {
+				return nil, err
+			}
+		}
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(r.timeout, usualTime))
+		defer cancel()
+		out, err := handler(ctx, in)
+		if err != nil {
+			return nil, s.problem(err)
+		}
+		return out, nil
+	})
+}
+
+type withBody interface {
+	documentedType() reflect.Type
+	read(memory *semaphore.Weighted, limit int) (release func(), err error)
+}
+
+// ByID is the input of a route about one thing.
+type ByID struct {
+	ID int64 `path:"id"`
+}
+
+// PageSize is the part of a query that says how many items a page has.
+type PageSize struct {
+	Limit int `query:"limit" default:"50" minimum:"1" maximum:"200"`
+}
+
+type paging struct {
+	PageSize
+	Cursor string `query:"cursor" doc:"The next_cursor of the answer before."`
+}
+
+// sentFor is a body about one thing.
+type sentFor[T any] struct {
+	ByID
+	sent[T]
+}

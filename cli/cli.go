@@ -82,6 +82,7 @@ Exit codes: 0 done, 1 failed or refused, 2 wrong usage or setting, 3 the engine 
 			root.AddCommand(cmd)
 		}
 	}
+	section("Run:", roleCommands()...)
 	section("Try it:", listenCommand())
 	section("Manage, through the API:", sendCommand(), listCommand(), showCommand(), retryCommand(), cancelCommand(), eraseCommand(),
 		endpointCommand(), keyCommand())

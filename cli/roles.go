@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"time"
 
 	"github.com/sirupsen/logrus"
 	"github.com/spf13/cobra"
@@ -109,7 +110,13 @@ func runRoles(ctx context.Context, cfg config.Config, log *logrus.Logger, roles 
 		parts = append(parts, producer.Role{Config: cfg, Log: log, Store: db, Database: database, Broker: brokerLink, Transport: transport, Listener: listener}.Run)
 	}
 	if roles&consumerRole != 0 {
-		parts = append(parts, consumer.Role{Config: cfg, Log: log, Store: db, Database: database, Transport: transport}.Run)
+		parts = append(parts, func(ctx context.Context) error {
+			// Tables that this very process is about to make are no outage to report.
+			for roles&producerRole != 0 && !db.Loaded() && ctx.Err() == nil {
+				time.Sleep(10 * time.Millisecond)
+			}
+			return consumer.Role{Config: cfg, Log: log, Store: db, Database: database, Transport: transport}.Run(ctx)
+		})
 	}
 	return runTogether(ctx, parts)
 }

@@ -63,7 +63,9 @@ type key struct {
 	Token     string    `json:"token,omitempty" doc:"Shown once, when the key is made."`
 }
 
-func keyOf(k store.Key) key { return key{ID: k.ID, Name: k.Name, Scope: k.Scope, CreatedAt: k.CreatedAt} }
+func keyOf(k store.Key) key {
+	return key{ID: k.ID, Name: k.Name, Scope: k.Scope, CreatedAt: k.CreatedAt}
+}
 
 type caller struct {
 	Name    string `json:"name"`

@@ -92,10 +92,6 @@ func register[In, Out any](s *server, r route, handler func(context.Context, *In
 		Method: method, Path: path, OperationID: r.id, Summary: r.summary, DefaultStatus: r.status,
 		Security: []map[string][]string{{"token": {scope}}}, Middlewares: huma.Middlewares{s.require(scope)},
 	}
-	if body, has := any(new(In)).(withBody); has {
-		schema := s.huma.OpenAPI().Components.Schemas.Schema(body.documentedType(), true, "")
-		op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}}
-	}
 	huma.Register(s.huma, op, func(ctx context.Context, in *In) (*Out, error) {
 		if body, has := any(in).(withBody); has {
 			release, err := body.read(s.memory, cmp.Or(r.largestBody, smallBody))
@@ -112,6 +108,19 @@ func register[In, Out any](s *server, r route, handler func(context.Context, *In
 		}
 		return out, nil
 	})
+	if body, has := any(new(In)).(withBody); has {
+		s.documentBody(method, path, body.documentedType())
+	}
+}
+
+// documentBody comes after huma.Register, which would read a body that it knew of.
+func (s *server) documentBody(method, path string, body reflect.Type) {
+	document := s.huma.OpenAPI()
+	op := document.Paths[path].Post
+	if method == http.MethodPatch {
+		op = document.Paths[path].Patch
+	}
+	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: document.Components.Schemas.Schema(body, true, "")}}}
 }
 
 type withBody interface {

@@ -36,7 +36,7 @@ var (
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "6") // The command line still wins.
-	machine.Defaults("40")
+	machine.Defaults("100")
 	m.Run()
 	close(started)
 	for server := range started {

@@ -1,7 +1,7 @@
 // Package machine plays producers, consumers, a careless broker and a person with an SQL prompt against a real store,
 // in random interleavings, and checks after each step what must always hold.
 //
-// The seed is fixed. To explore, add -rapid.seed=0 -rapid.checks=2000.
+// The seed is fixed. To explore: scripts/test store -run StateMachine/sqlite -rapid.seed=0 -rapid.checks=2000
 package machine
 
 import (
@@ -72,7 +72,8 @@ func Check(t *testing.T, s *store.Store, db *sql.DB) {
 		steps := map[string]func(){
 			"insert": m.insert, "sort": m.sort, "admit": m.admit, "withdraw": m.withdraw,
 			"claim": m.claimAny, "decide": func() { m.decide(m.anyClaim()) }, "finish": m.finishAny, "hurry": m.hurry,
-			"cancel": m.cancel, "retry": m.retry, "wait": m.wait, "expire": m.expire, "rescue": m.rescue, "release": m.release,
+			"cancel": m.cancel, "retry": m.retry, "wait": m.wait, "expire": m.expireAny, "rescue": m.rescue, "release": m.release,
+			"freeze": m.freeze,
 		}
 		if rapid.Bool().Draw(t, "with SQL edits") {
 			steps["edit"], steps["edit again"] = m.edit, m.edit
@@ -88,7 +89,7 @@ func Check(t *testing.T, s *store.Store, db *sql.DB) {
 
 // agree holds the table to the model.
 func (m *machine) agree() {
-	rows, err := m.db.QueryContext(m.ctx, `SELECT id, status, attempts,
+	rows, err := m.db.QueryContext(m.ctx, `SELECT id, status, attempts, COALESCE(next_attempt_at = `+postponement+`, 0),
 		(SELECT COUNT(*) FROM wp_webhook_attempts a WHERE a.queue_id = q.id AND counted = 1) FROM wp_webhook_queue q`)
 	require.NoError(m.t, err)
 	defer rows.Close()
@@ -98,12 +99,12 @@ func (m *machine) agree() {
 			id  int64
 			got row
 		)
-		require.NoError(m.t, rows.Scan(&id, &got.ended, &got.attempts, &got.counted))
+		require.NoError(m.t, rows.Scan(&id, &got.ended, &got.attempts, &got.postponed, &got.counted))
 		if got.ended == webhook.Pending || got.ended == webhook.Processing {
 			got.ended = ""
 		}
 		want := m.rows[id]
-		require.Equal(m.t, row{ended: want.ended, attempts: want.attempts, counted: want.counted}, got, "row %d", id)
+		require.Equal(m.t, row{ended: want.ended, attempts: want.attempts, postponed: want.postponed, counted: want.counted}, got, "row %d", id)
 	}
 	require.NoError(m.t, rows.Err())
 	require.Len(m.t, m.rows, found)

@@ -104,9 +104,17 @@ func (m *machine) wait() {
 		" WHERE status = 'pending' AND next_attempt_at = planned_at AND next_attempt_at <> " + postponement)
 }
 
+// freeze is a consumer that sleeps through its lease, while another takes the row.
+func (m *machine) freeze() {
+	m.expire(m.anyClaim().ID)
+	m.rescue()
+	m.hurry()
+}
+
+func (m *machine) expireAny() { m.expire(pick(m, "row", m.ids()...)) }
+
 // expire lets one row's lease run out.
-func (m *machine) expire() {
-	id := pick(m, "row", m.ids()...)
+func (m *machine) expire(id int64) {
 	m.exec("UPDATE wp_webhook_queue SET lease_until = 1 WHERE id = ? AND lease_until <> 0", id)
 	m.voidClaims(id)
 }

@@ -5,8 +5,6 @@ declare( strict_types = 1 );
 namespace Hookqueue;
 
 use JsonSerializable;
-use WP_Post;
-use WP_User;
 
 /**
  * Makes JSON text that the engine and every database accept.
@@ -14,6 +12,8 @@ use WP_User;
 final class Payload {
 
 	private const MAX_DEPTH = 31;
+
+	private const SECRET_FIELDS = array( 'user_pass', 'user_activation_key', 'post_password' );
 
 	/**
 	 * @param mixed $payload
@@ -79,16 +79,17 @@ final class Payload {
 	 * @param array<mixed>|object $value
 	 */
 	private static function inspect( $value, int $depth ): void {
-		if ( $value instanceof WP_User || $value instanceof WP_Post ) {
-			throw new Failure( 'invalid_payload', __( 'A whole WP_User or WP_Post would give away its password. List the fields to send.', 'hookqueue' ) );
-		}
 		if ( $depth > self::MAX_DEPTH ) {
 			throw new Failure( 'invalid_payload', __( 'The payload is nested more than 31 levels deep.', 'hookqueue' ) );
 		}
 		if ( $value instanceof JsonSerializable ) {
 			return;
 		}
-		foreach ( is_array( $value ) ? $value : get_object_vars( $value ) as $child ) {
+		$fields = is_array( $value ) ? $value : get_object_vars( $value );
+		if ( array_intersect_key( $fields, array_flip( self::SECRET_FIELDS ) ) ) {
+			throw new Failure( 'invalid_payload', __( 'A whole WP_User or WP_Post would give away its password. List the fields to send.', 'hookqueue' ) );
+		}
+		foreach ( $fields as $child ) {
 			if ( is_array( $child ) || is_object( $child ) ) {
 				self::inspect( $child, $depth + 1 );
 			}

@@ -84,7 +84,14 @@ final class Settings {
 	 * @return string[] The custom fields that a post's payload may carry.
 	 */
 	public static function meta_keys(): array {
-		return (array) apply_filters( 'hookqueue_post_meta_keys', self::events()['meta_keys'] ?? array() );
+		return (array) apply_filters( 'hookqueue_post_meta_keys', self::typed_meta_keys() );
+	}
+
+	/**
+	 * @return string[]
+	 */
+	public static function typed_meta_keys(): array {
+		return self::events()['meta_keys'] ?? array();
 	}
 
 	/**

@@ -24,6 +24,8 @@ final class Waker {
 	public function register(): void {
 		add_filter( 'cron_schedules', array( $this, 'add_recurrence' ) );
 		add_action( self::HOOK, array( $this, 'run' ) );
+		// A site that cannot reach itself has no WP-Cron either, but its editors' browsers call in the background.
+		add_action( 'heartbeat_tick', array( $this, 'run_unless_backing_off' ) );
 		add_action( 'wp_ajax_nopriv_' . self::HOOK, array( $this, 'answer_loopback' ) );
 	}
 
@@ -53,6 +55,12 @@ final class Waker {
 	public function run(): void {
 		if ( $this->relay->run() ) {
 			$this->wake_elsewhere();
+		}
+	}
+
+	public function run_unless_backing_off(): void {
+		if ( ! Backoff::is_waiting() ) {
+			$this->run();
 		}
 	}
 
@@ -91,9 +99,7 @@ final class Waker {
 			wp_die( '', '', 403 );
 		}
 		ignore_user_abort( true );
-		if ( ! Backoff::is_waiting() ) {
-			$this->run();
-		}
+		$this->run_unless_backing_off();
 		wp_die();
 	}
 
@@ -110,9 +116,7 @@ final class Waker {
 			session_write_close();
 		}
 		$finish();
-		if ( ! Backoff::is_waiting() ) {
-			$this->run();
-		}
+		$this->run_unless_backing_off();
 	}
 
 	/**

@@ -41,7 +41,7 @@ defined( 'ABSPATH' ) || exit;
 		<tr>
 			<th scope="row"><label for="hookqueue-meta"><?php esc_html_e( 'Custom fields', 'hookqueue' ); ?></label></th>
 			<td>
-				<textarea id="hookqueue-meta" name="meta_keys" rows="4" class="regular-text code"><?php echo esc_textarea( implode( "\n", Settings::meta_keys() ) ); ?></textarea>
+				<textarea id="hookqueue-meta" name="meta_keys" rows="4" class="regular-text code"><?php echo esc_textarea( implode( "\n", Settings::typed_meta_keys() ) ); ?></textarea>
 				<p class="description"><?php esc_html_e( 'One name a line. Only these are sent, and never those of a private or protected post.', 'hookqueue' ); ?></p>
 			</td>
 		</tr>

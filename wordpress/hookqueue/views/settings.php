@@ -54,8 +54,8 @@ $hint = static function ( string $name, string $text ): void {
 <table class="widefat striped hookqueue-narrow">
 	<?php View::table_head( array( __( 'Task', 'hookqueue' ), __( 'Scope', 'hookqueue' ) ) ); ?>
 	<tbody>
-		<tr><td><?php esc_html_e( 'Handing events over through the URL', 'hookqueue' ); ?></td><td><code>publish</code> <code>admin</code></td></tr>
-		<tr><td><?php esc_html_e( 'Deliveries and Endpoints: looking', 'hookqueue' ); ?></td><td><code>read</code> <code>admin</code></td></tr>
+		<tr><td><?php esc_html_e( 'Handing events over through the URL', 'hookqueue' ); ?></td><td><code>publish</code> <?php esc_html_e( 'or', 'hookqueue' ); ?> <code>admin</code></td></tr>
+		<tr><td><?php esc_html_e( 'Deliveries and Endpoints: looking', 'hookqueue' ); ?></td><td><code>read</code> <?php esc_html_e( 'or', 'hookqueue' ); ?> <code>admin</code></td></tr>
 		<tr><td><?php esc_html_e( 'Deliveries: retrying', 'hookqueue' ); ?></td><td><code>admin</code></td></tr>
 		<tr><td><?php esc_html_e( 'Endpoints: adding, testing, changing, showing a secret', 'hookqueue' ); ?></td><td><code>admin</code></td></tr>
 		<tr><td><?php esc_html_e( 'Events, Outbox and Settings', 'hookqueue' ); ?></td><td><?php esc_html_e( 'Any', 'hookqueue' ); ?></td></tr>

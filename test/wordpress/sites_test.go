@@ -1,0 +1,124 @@
+package wordpress
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/test/rig"
+	"github.com/hookqueue/hookqueue/test/wordpress/wp"
+)
+
+// move gives the site a new address as migration tools do, by replacing the old one wherever it stands.
+func (b *blog) move(t *testing.T) {
+	b.Stop()
+	old := b.Addr
+	b.Addr = rig.FreeAddr()
+	_, err := b.db.Exec("UPDATE wp_options SET option_value = REPLACE(option_value, ?, ?)", old, b.Addr)
+	require.NoError(t, err)
+	require.NoError(t, b.Serve())
+}
+
+func TestACopySendsNothingUntilAnAdministratorSaysSo(t *testing.T) {
+	inBothModes(t, func(t *testing.T, m mode) {
+		b := newBlog(t, m)
+		b.move(t)
+		id := b.publish(t, "Held")
+		b.php(t, `require_once ABSPATH . 'wp-admin/includes/plugin.php';
+			deactivate_plugins('hookqueue/hookqueue.php'); activate_plugin('hookqueue/hookqueue.php'); do_action('hookqueue_relay');`)
+		admin := b.logIn(t, "admin")
+		require.Contains(t, admin.submit(t, "admin.php?page=hookqueue-endpoints", "test", nil), "changes nothing in the engine")
+		require.Equal(t, 1, b.outbox(t, "TRUE"))
+		require.Zero(t, b.store.Int(t, "SELECT (SELECT COUNT(*) FROM wp_webhook_events) + (SELECT COUNT(*) FROM wp_webhook_queue)"))
+
+		require.NotContains(t, admin.submit(t, "edit.php", "trust", nil), "Webhooks are on hold")
+		b.expect(t, "post.published", id, nil)
+
+		b.move(t)
+		b.publish(t, "Only a test")
+		b.logIn(t, "admin").submit(t, "edit.php", "discard_and_trust", nil)
+		b.expect(t, "post.published", b.publish(t, "For real"), nil)
+	})
+}
+
+func TestNetwork(t *testing.T) {
+	inBothModes(t, func(t *testing.T, m mode) {
+		b := bareBlog(t, m, "net_")
+		b.php(t, `require ABSPATH . 'wp-admin/includes/upgrade.php';
+			foreach ($wpdb->tables('ms_global') as $name => $table) { $wpdb->$name = $table; }
+			install_network(); populate_network(1, HQ_ADDRESS, 'admin@example.test', 'Network');`)
+		require.NoError(t, b.Define(wp.Constants{
+			"MULTISITE": true, "SUBDOMAIN_INSTALL": false, "DOMAIN_CURRENT_SITE": b.Addr, "PATH_CURRENT_SITE": "/",
+		}))
+		shop := b.id(t, `wp_insert_site(['domain' => '127.0.0.1', 'path' => '/shop/', 'options' => ['home' => 'http://' . HQ_ADDRESS . '/shop']])`)
+		user := b.id(t, `wp_create_user('owner', '%s', 'owner@example.test')`, wp.Password)
+		b.php(t, `get_userdata(%d)->set_role('administrator');`, user)
+		b.connect(t, m)
+		require.NoError(t, b.Serve())
+		b.startEngine(t)
+		b.subscribe(t)
+
+		b.php(t, `foreach ([1, %d] as $site) {
+			switch_to_blog($site);
+			wp_insert_post(['import_id' => 500, 'post_title' => "On $site", 'post_status' => 'publish']);
+			restore_current_blog();
+		}`, shop)
+		titles := map[string]any{}
+		for _, got := range b.news(t) {
+			require.EqualValues(t, 500, got.Data["id"])
+			titles[got.Site] = got.Data["title"]
+		}
+		require.Equal(t, map[string]any{b.URL(): "On 1", b.URL() + "/shop": "On 2"}, titles)
+		require.Equal(t, 2, b.store.Int(t, "SELECT COUNT(DISTINCT ordering_key) FROM net_webhook_events"))
+
+		b.php(t, `add_user_to_blog(%d, %d, 'author');`, shop, user)
+		require.Equal(t, b.URL()+"/shop", b.expect(t, "user.created", user, rig.JSON{"roles": []string{"author"}}).Site)
+
+		log := b.logIn(t, "admin").get(t, "admin.php?page=hookqueue&object=post&search=500")
+		require.Contains(t, log, "On 1")
+		require.NotContains(t, log, "On 2")
+		require.Contains(t, b.logIn(t, "owner").get(t, "admin.php?page=hookqueue"), "not allowed", "the log shows every site")
+	})
+}
+
+func TestAnImportRunsInFlatMemory(t *testing.T) {
+	t.Parallel()
+	const posts = 10_000
+	b := bareBlog(t, viaDatabase, "wp_")
+	b.connect(t, viaDatabase)
+	b.startEngine(t)
+	b.engine.Kill()
+
+	// WordPress's own cache grows unless it is flushed, as importers do.
+	var early, late int
+	_, err := fmt.Sscan(b.php(t, `define('WP_IMPORTING', true); wp_defer_term_counting(true); kses_remove_filters();
+		for ($n = 1; $n <= %d; $n++) {
+			$id = wp_insert_post(['post_title' => "Page $n", 'post_name' => "p$n", 'post_type' => 'page', 'post_status' => 'publish', 'guid' => "urn:$n"]);
+			add_post_meta($id, '_thumbnail_id', 7);
+			if (0 === $n %% 500) { wp_cache_flush(); }
+			if (1000 === $n) { echo memory_get_usage(), ' '; }
+		}
+		echo memory_get_usage();`, posts), &early, &late)
+	require.NoError(t, err)
+
+	require.Less(t, late-early, 100_000, "bytes gained over the last 9,000 posts")
+	require.Equal(t, posts, b.store.Int(t, "SELECT COUNT(*) FROM wp_webhook_events"))
+	require.Equal(t, posts, b.store.Int(t, `SELECT COUNT(DISTINCT ordering_key) FROM wp_webhook_events
+		WHERE type = 'post.published' AND JSON_EXTRACT(payload, '$.data.featured_media') = 7`))
+}
+
+func TestTheTranslationIsCompleteAndCurrent(t *testing.T) {
+	t.Parallel()
+	plugin, scratch := filepath.Join(rig.Root(), "wordpress", "hookqueue"), t.TempDir()
+	require.NoError(t, os.CopyFS(scratch, os.DirFS(plugin)))
+	out, err := exec.Command(filepath.Join(rig.Root(), "wordpress", "translate"), scratch).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	require.Regexp(t, `pt_BR\.po: \d+ translated messages\.\n`, string(out))
+
+	out, err = exec.Command("diff", "-r", plugin, scratch).CombinedOutput()
+	require.NoError(t, err, "run wordpress/translate\n%s", out)
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// The shop's warehouse is down at the start of every cycle.
+const (
+	shopCycle  = 2 * time.Minute
+	shopOutage = 30 * time.Second
+)
+
+// demoReceiver misbehaves in another way on each path.
+type demoReceiver struct {
+	url    string
+	out    io.Writer
+	secret atomic.Pointer[string]
+	opened atomic.Pointer[time.Time] // when the shop did; from then on requests are too many to print
+}
+
+var demoAnswers = map[int]string{
+	http.StatusOK:                  `{"received": true}`,
+	http.StatusGone:                "This address is closed. Please use /steady.",
+	http.StatusUnprocessableEntity: `{"error": "email is missing"}`,
+	http.StatusTooManyRequests:     `{"error": "slow down"}`,
+	http.StatusInternalServerError: `{"error": "deadlock found; try again"}`,
+	http.StatusBadGateway:          "<html><body><h1>502 Bad Gateway</h1></body></html>",
+	http.StatusServiceUnavailable:  "Down for maintenance.",
+}
+
+func (r *demoReceiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	var secrets []string
+	if secret := r.secret.Load(); secret != nil {
+		secrets = append(secrets, *secret)
+	}
+	got, _ := readArrival(w, request, secrets)
+	opened := r.opened.Load()
+	if got.answer(demoStatuses(got, opened)...); opened == nil {
+		fmt.Fprintln(r.out, got.summary())
+	} else {
+		_ = pause(request.Context(), 10*time.Millisecond+rand.N(200*time.Millisecond))
+	}
+	if got.Answered == http.StatusTooManyRequests {
+		w.Header().Set("Retry-After", "2")
+	}
+	w.WriteHeader(got.Answered)
+	fmt.Fprintln(w, demoAnswers[got.Answered])
+}
+
+// demoStatuses are the answers to attempt 1, 2, … of a request.
+func demoStatuses(got arrival, opened *time.Time) []int {
+	switch {
+	case got.Path == "/flaky":
+		return []int{http.StatusBadGateway, http.StatusBadGateway, http.StatusOK}
+	case got.Path == "/busy", got.Path == "/newsletter" && rand.N(5) == 0:
+		return []int{http.StatusTooManyRequests, http.StatusOK}
+	case got.Path == "/moved":
+		return []int{http.StatusGone}
+	case got.Path == "/crm" && strings.Contains(got.Body, `"email":""`):
+		return []int{http.StatusUnprocessableEntity}
+	case got.Path == "/crm" && rand.N(10) == 0:
+		return []int{http.StatusInternalServerError}
+	case got.Path == "/warehouse" && opened != nil && time.Since(*opened)%shopCycle < shopOutage:
+		return []int{http.StatusServiceUnavailable}
+	default:
+		return []int{http.StatusOK}
+	}
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"time"
+)
+
+// shopHours bounds a demo that somebody forgot.
+const shopHours = time.Hour
+
+// runShop publishes what a small shop would, so that the dashboard has something to show.
+func (d *demo) runShop(ctx context.Context) error {
+	for _, endpoint := range []object{
+		{"url": d.receiver.url + "/analytics", "description": "Analytics"},
+		{"url": d.receiver.url + "/crm", "description": "CRM", "event_types": []string{"user.*", "order.paid"}, "headers": object{"X-Api-Key": "demo"}},
+		{"url": d.receiver.url + "/newsletter", "description": "Newsletter", "event_types": []string{"user.created", "post.published"}, "rate_limit": 5},
+		{"url": d.receiver.url + "/warehouse", "description": "Warehouse", "event_types": []string{"order.*"}, "max_concurrency": 8},
+	} {
+		if err := d.api.call(ctx, "POST /v1/endpoints", endpoint, nil); err != nil {
+			return err
+		}
+	}
+	opened := time.Now()
+	d.receiver.opened.Store(&opened)
+	fmt.Fprintf(d.out, `
+The demo stays up for an hour, or until Ctrl-C.
+
+  Dashboard    %[1]s
+  Log in with  %[2]s
+
+For the other commands, in another terminal:
+
+  export HOOKQUEUE_URL=%[1]s HOOKQUEUE_API_TOKEN=%[2]s
+
+A made-up shop now publishes to four endpoints. Its warehouse goes down for 30 seconds in every two minutes.
+`, d.api.base, d.api.token)
+
+	for n := 1; time.Since(opened) < shopHours; n++ {
+		route, body := d.shopRequest(n)
+		if err := d.api.call(ctx, route, body, nil); err != nil {
+			return err
+		}
+		if err := pause(ctx, shopGap(n, time.Since(opened))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// shopGap starts with a rush, so that no page is empty, and then gives slow waves of some three requests a second.
+func shopGap(n int, open time.Duration) time.Duration {
+	if n < 80 {
+		return 0
+	}
+	return rand.N(time.Duration(float64(time.Second) * (0.7 + 0.4*math.Sin(open.Minutes()))))
+}
+
+func (d *demo) shopRequest(n int) (route string, body object) {
+	userID := 1 + rand.N(60)
+	user := object{"user_id": userID, "email": fmt.Sprintf("customer%d@example.com", userID)}
+	order := object{"order_id": 5000 + n, "user_id": userID, "total": fmt.Sprintf("%d.90", 9+rand.N(200)), "currency": "EUR"}
+	event := func(kind string, data object) (string, object) {
+		return "POST /v1/events", object{"type": kind, "payload": object{"type": kind, "timestamp": time.Now().UTC().Format(time.RFC3339), "data": data}}
+	}
+	switch {
+	case n%100 == 7:
+		return "POST /v1/webhooks", object{"url": d.receiver.url + "/moved", "payload": user}
+	case n%100 == 9:
+		return "POST /v1/webhooks", object{"url": d.receiver.url + "/steady", "payload": order, "deliver_at": time.Now().Add(10 * time.Minute)}
+	case n%100 == 11:
+		user["email"] = ""
+		return event("user.updated", user)
+	case n%20 == 1:
+		return event("post.published", object{"post_id": n, "title": "Crème brûlée & <other> desserts 🍮"})
+	case n%20 == 2:
+		return event("order.refunded", order)
+	case n%2 == 0:
+		return event("order.paid", order)
+	case n%3 == 0:
+		return event("user.created", user)
+	default:
+		return event("user.updated", user)
+	}
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// tour runs the very commands that it prints.
+func (d *demo) tour(ctx context.Context) error {
+	fmt.Fprintf(d.out, `An engine runs at %s, and retries after 1 s, 2 s, 4 s and so on.
+A receiver at %s prints each request, and checks its signature.
+
+1. Four webhooks go out: to a path that works, one that fails twice, one that asks for time, and one that is gone.
+
+`, d.api.base, d.receiver.url)
+	for i, path := range []string{"/steady", "/flaky", "/busy", "/moved"} {
+		payload := fmt.Sprintf(`{"event": "user.created", "user_id": %d}`, 39+i)
+		if err := d.api.call(ctx, "POST /v1/webhooks", object{"url": d.receiver.url + path, "payload": json.RawMessage(payload)}, nil); err != nil {
+			return err
+		}
+	}
+	for _, step := range []struct{ heading, command string }{
+		{"2. Each is a row. A retry keeps its webhook-id, and only a 2xx completes it.", "list"},
+		{`3. "Did customer 42's webhook go out, and if not, why?"`, "list --payload user_id=42"},
+		{"", "show 4"},
+		{"4. Send it again, to the right place.", "retry 4 --to " + d.receiver.url + "/steady"},
+		{"", "list"},
+	} {
+		if err := await(ctx, "every webhook has ended", func() bool { return d.settled(ctx) }); err != nil {
+			return err
+		}
+		if step.heading != "" {
+			fmt.Fprintf(d.out, "\n%s\n", step.heading)
+		}
+		fmt.Fprintf(d.out, "\n$ hookqueue %s\n", step.command)
+		root := rootCommand()
+		root.SetOut(d.out)
+		root.SetArgs(strings.Fields(step.command))
+		if err := root.ExecuteContext(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *demo) settled(ctx context.Context) bool {
+	var page struct{ Items []webhookView }
+	err := d.api.call(ctx, "GET /v1/webhooks", nil, &page)
+	for _, w := range page.Items {
+		if w.Status == "pending" || w.Status == "processing" {
+			return false
+		}
+	}
+	return err == nil
+}

@@ -105,17 +105,9 @@ type problemError struct {
 	Status int
 	Title  string
 	Detail string
-	Errors []struct{ Location, Message string }
 }
 
-func (p *problemError) Error() string {
-	var causes []string
-	for _, cause := range p.Errors {
-		_, field, _ := strings.Cut(cause.Location, ".")
-		causes = append(causes, strings.TrimPrefix(field+": "+strings.TrimPrefix(cause.Message, field+" "), ": "))
-	}
-	return cmp.Or(strings.Join(causes, "; "), p.Detail, p.Title)
-}
+func (p *problemError) Error() string { return cmp.Or(p.Detail, p.Title) }
 
 // object is the body of a request.
 type object map[string]any

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"net/http"
 	"slices"
 	"time"
 
@@ -9,6 +10,9 @@ import (
 
 // strikesToOpen is how many different rows must fail in a run, so that a few bad rows cannot hold up the rest.
 const strikesToOpen = 20
+
+// tooManyWeight makes a 429 count for several setbacks, since no breaker will open for it.
+const tooManyWeight = 4
 
 // Observe is a destination's health after one more attempt, made for the given row.
 func Observe(h webhook.Health, rowID int64, got webhook.Outcome, now time.Time) webhook.Health {
@@ -20,8 +24,10 @@ func Observe(h webhook.Health, rowID int64, got webhook.Outcome, now time.Time) 
 			h.FailingSince = now
 		}
 	}
-	if got.Overloaded() {
+	if got.Unreachable() {
 		h.Setbacks++
+	} else if got.StatusCode == http.StatusTooManyRequests {
+		h.Setbacks += tooManyWeight
 	}
 	switch {
 	case !got.Unreachable():

@@ -24,11 +24,6 @@ func (o Outcome) Unreachable() bool {
 		o.StatusCode >= http.StatusBadGateway && o.StatusCode <= http.StatusGatewayTimeout
 }
 
-// Overloaded reports a failure that sending less might cure.
-func (o Outcome) Overloaded() bool {
-	return o.Unreachable() || o.StatusCode == http.StatusTooManyRequests
-}
-
 // Summary is the outcome in a few words.
 func (o Outcome) Summary() string {
 	if o.Error != "" {

@@ -96,11 +96,12 @@ func (s *site) logs() string {
 func (s *site) settle(t *testing.T) {
 	t.Helper()
 	receiver := rig.NewReceiver(t)
-	for n := range 2 {
+	for range 2 {
 		s.Insert(t, receiver.URL, "{}")
-		s.AwaitCount(t, n+1, "url = ? AND status = 'completed'", receiver.URL)
+		s.AwaitCount(t, 1, "url = ? AND status = 'completed'", receiver.URL)
+		// By id, since a scan would wait for any row that a test holds uncommitted.
+		s.Exec(t, "DELETE FROM wp_webhook_queue WHERE id = ?", s.Int(t, "SELECT id FROM wp_webhook_queue WHERE url = ?", receiver.URL))
 	}
-	s.Exec(t, "DELETE FROM wp_webhook_queue WHERE url = ?", receiver.URL)
 }
 
 // insertMany adds n rows for each URL, in that order and in one statement, with the payloads {"n":0} and up.

@@ -4,12 +4,11 @@ package broker
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 )
 
 // maxBatch is the most messages that a consumer is given at once.
-const maxBatch = 256
+const maxBatch = 500
 
 // Message asks a consumer to claim a row. Attempt and Destination are there for people watching the queues.
 type Message struct {
@@ -42,9 +41,4 @@ type Transport interface {
 	Durable() bool
 	Queues(ctx context.Context) ([]Queue, error)
 	Close()
-}
-
-func parseMessage(body []byte) (m Message, ours bool) {
-	err := json.Unmarshal(body, &m)
-	return m, err == nil && m.Ticket > 0
 }

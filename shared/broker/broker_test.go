@@ -1,41 +1,55 @@
 package broker
 
 import (
-	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/shared/batch"
 )
 
 const sample = `{"id":7,"ticket":9007199254740993,"attempt":2,"destination":"example.com:443"}`
 
-var junk = []string{"", "hello", "null", "[]", "{}", `{"id":7}`, `{"id":7,"ticket":-1}`, `{"id":"7","ticket":1}`, `{"id":7,"ticket":1e30}`, sample[:20], sample + "x"}
+var junk = []string{"", "hello", "null", "[]", "{}", `{"id":7}`, `{"id":7,"ticket":-1}`, `{"id":"7","ticket":1}`, `{"id":7,"ticket":1e30}`, sample[:20], sample + "x", "[1]", "[" + sample + ",{}]"}
 
 func TestMessageIsToldFromJunk(t *testing.T) {
-	m, ours := parseMessage([]byte(sample))
-	require.True(t, ours)
-	require.Equal(t, Message{ID: 7, Ticket: 1<<53 + 1, Attempt: 2, Destination: "example.com:443"}, m)
+	m := Message{ID: 7, Ticket: 1<<53 + 1, Attempt: 2, Destination: "example.com:443"}
+	require.Equal(t, []Message{m}, decode([]byte(sample)))
+	require.Equal(t, []Message{m, m}, decode([]byte("["+sample+", "+sample+"]")))
 
 	for _, body := range junk {
-		_, ours := parseMessage([]byte(body))
-		require.False(t, ours, body)
+		require.Empty(t, decode([]byte(body)), body)
+	}
+}
+
+func TestOnlyManyMessagesShareABody(t *testing.T) {
+	for count, want := range map[int]int{1: 1, 8: 8, 9: 3, 100: 4, 1000: 32} {
+		messages := make([]Message, count)
+		for i := range messages {
+			messages[i] = Message{ID: int64(i), Ticket: 1}
+		}
+		bodies, err := encode(messages, bundleSize(count))
+		require.NoError(t, err)
+		require.Len(t, bodies, want)
+		require.Equal(t, messages, slices.Concat(batch.Map(bodies, decode)...))
 	}
 }
 
 func FuzzMessage(f *testing.F) {
-	for _, body := range append(junk, sample) {
+	for _, body := range append(junk, sample, "["+sample+"]") {
 		f.Add([]byte(body))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		m, ours := parseMessage(body)
-		if !ours {
+		messages := decode(body)
+		if len(messages) == 0 {
 			return
 		}
-		require.Positive(t, m.Ticket, "zero is the ticket of every row that was not admitted")
-		written, err := json.Marshal(m)
+		for _, m := range messages {
+			require.Positive(t, m.Ticket, "zero is the ticket of every row that was not admitted")
+		}
+		again, err := encode(messages, len(messages))
 		require.NoError(t, err)
-		again, ours := parseMessage(written)
-		require.True(t, ours)
-		require.Equal(t, m, again)
+		require.Equal(t, messages, decode(again[0]))
 	})
 }

@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	amqp "github.com/rabbitmq/amqp091-go"
@@ -11,7 +12,7 @@ import (
 )
 
 // prefetch lets the next batch arrive while one is being claimed.
-const prefetch = 2 * maxBatch
+const prefetch = 512
 
 type subscription struct {
 	*session
@@ -74,9 +75,11 @@ func (r *rabbit) receive(ctx context.Context, sub subscription, claim func([]Mes
 			if !open {
 				return nil
 			}
-			deliveries := batch.Gather(first, sub.deliveries, maxBatch)
-			if err := claim(r.ours(ctx, deliveries)); err != nil {
-				return err
+			deliveries := batch.Gather(first, sub.deliveries, prefetch/2)
+			for messages := range slices.Chunk(r.ours(ctx, deliveries), maxBatch) {
+				if err := claim(messages); err != nil {
+					return err
+				}
 			}
 			if deliveries[len(deliveries)-1].Ack(true) != nil {
 				return nil //nolint:nilerr // The messages will come again, and be dropped as stale.
@@ -91,8 +94,8 @@ func (r *rabbit) ours(ctx context.Context, deliveries []amqp.Delivery) []Message
 	messages := make([]Message, 0, len(deliveries))
 	var strangers [][]byte
 	for _, delivery := range deliveries {
-		if message, ok := parseMessage(delivery.Body); ok {
-			messages = append(messages, message)
+		if bundle := decode(delivery.Body); len(bundle) > 0 {
+			messages = append(messages, bundle...)
 		} else {
 			strangers = append(strangers, delivery.Body)
 		}

@@ -2,7 +2,6 @@ package broker
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -49,13 +48,13 @@ func (r *rabbit) open(ctx context.Context, purpose string) (*session, error) {
 func (r *rabbit) Connect(ctx context.Context) error { return r.send(ctx, "", nil) }
 
 func (r *rabbit) Publish(ctx context.Context, delay time.Duration, messages []Message) error {
-	bodies := make([][]byte, len(messages))
-	for i, message := range messages {
-		body, err := json.Marshal(message)
-		if err != nil {
-			return err
-		}
-		bodies[i] = body
+	perBody := 1
+	if delay == 0 {
+		perBody = bundleSize(len(messages))
+	}
+	bodies, err := encode(messages, perBody)
+	if err != nil {
+		return err
 	}
 	return r.send(ctx, r.after(delay), bodies)
 }

@@ -35,7 +35,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "A webhook has been due for {{ $value | humanizeDuration }}. Look for a slow or limited destination, or add consumers."
+          summary: "A webhook has been due for {{ $value | humanizeDuration }}. Look for a paused, down or slow destination, or add consumers."
 
       - alert: HookqueueDestinationDown
         expr: max(hookqueue_destinations_down) > 0

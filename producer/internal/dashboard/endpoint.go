@@ -1,0 +1,93 @@
+package dashboard
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hookqueue/hookqueue/producer/internal/manage"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+func endpointPath(id int64) string { return fmt.Sprint("/endpoints/", id) }
+
+type endpointPage struct {
+	destination
+	Verdict      verdict
+	Recent       []webhook.Webhook
+	HeaderNames  []string
+	Secret       string    // only when it was asked for
+	OverlapUntil time.Time // zero unless an old secret still signs
+}
+
+func (d *dashboard) endpoint(v *visit) error { return d.showEndpoint(v, false) }
+func (d *dashboard) secret(v *visit) error   { return d.showEndpoint(v, true) }
+
+func (d *dashboard) showEndpoint(v *visit, reveal bool) error {
+	id := webhook.DestinationID(v.id())
+	health, err := d.manager.Health(v.ctx(), id)
+	if err != nil {
+		return err
+	}
+	e := health[id].Endpoint
+	if e == nil {
+		return store.ErrNotFound
+	}
+	recent, err := d.manager.Webhooks(v.ctx(), manage.Filter{EndpointID: e.ID}, 2*glance)
+	if err != nil {
+		return err
+	}
+	page := endpointPage{destination: viewDestination(health[id]), Verdict: judgeEndpoint(health[id]), Recent: recent.Items}
+	if c := e.Credentials; c != nil {
+		page.HeaderNames = slices.Sorted(maps.Keys(c.Headers))
+		if reveal {
+			page.Secret = c.Secret
+		}
+		if time.Now().Before(c.OldSecretUntil) {
+			page.OverlapUntil = c.OldSecretUntil
+		}
+	}
+	return v.show("endpoint", page.Title, page)
+}
+
+func (d *dashboard) rotate(v *visit) error {
+	overlap, err := time.ParseDuration(v.field("overlap"))
+	if err != nil {
+		return invalid("overlap", "must be a time such as 24h")
+	}
+	if _, err := d.manager.RotateSecret(v.ctx(), v.id(), "", overlap); err != nil {
+		return err
+	}
+	return d.done(v, endpointPath(v.id())+"/secret", "The secret is new. Give it to the receiver.")
+}
+
+func (d *dashboard) pause(v *visit) error {
+	if _, err := d.manager.PauseEndpoint(v.ctx(), v.id()); err != nil {
+		return err
+	}
+	return d.done(v, endpointPath(v.id()), "The endpoint is paused.")
+}
+
+func (d *dashboard) resume(v *visit) error {
+	if _, err := d.manager.ResumeEndpoint(v.ctx(), v.id()); err != nil {
+		return err
+	}
+	return d.done(v, endpointPath(v.id()), "The endpoint is resumed. What has waited goes out now.")
+}
+
+func (d *dashboard) test(v *visit) error {
+	receipt, err := d.manager.TestEndpoint(v.ctx(), v.id())
+	if err != nil {
+		return err
+	}
+	return d.done(v, webhookPath(receipt.ID), "This is the test webhook. The receiver’s answer appears below.")
+}
+
+func (d *dashboard) deleteEndpoint(v *visit) error {
+	if err := d.manager.DeleteEndpoint(v.ctx(), v.id()); err != nil {
+		return err
+	}
+	return d.done(v, "/endpoints", "The endpoint is deleted.")
+}

@@ -1,0 +1,29 @@
+package dashboard
+
+import (
+	"fmt"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+type eventPage struct {
+	webhook.Event
+	Verdict verdict
+	Body    payloadView
+}
+
+func (d *dashboard) event(v *visit) error {
+	e, err := d.manager.Event(v.ctx(), v.id())
+	if err != nil {
+		return err
+	}
+	return v.show("event", fmt.Sprint("Event ", e.ID), eventPage{e, judgeEvent(e), viewPayload(e.Payload, fmt.Sprintf("/events/%d/payload", e.ID))})
+}
+
+func (d *dashboard) eventPayload(v *visit) error {
+	e, err := d.manager.Event(v.ctx(), v.id())
+	if err != nil {
+		return err
+	}
+	return v.send("text/plain", e.Payload)
+}

@@ -1,0 +1,135 @@
+package dashboard
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/hookqueue/hookqueue/producer/internal/manage"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// endpointForm is an endpoint's settings as text, so that a refusal can show them as they were typed.
+type endpointForm struct {
+	ID                                                                       int64 // zero for a new one
+	URL, Description, EventTypes, Filter, Headers, MaxConcurrency, RateLimit string
+	Secret                                                                   string
+	Refusal                                                                  *manage.Refusal
+}
+
+func readForm(v *visit) endpointForm {
+	return endpointForm{
+		ID: v.id(), URL: v.field("url"), Description: v.field("description"), EventTypes: v.field("event_types"), Filter: v.field("filter"),
+		Headers: v.field("headers"), MaxConcurrency: v.field("max_concurrency"), RateLimit: v.field("rate_limit"), Secret: v.field("secret"),
+	}
+}
+
+func fillForm(e webhook.Endpoint) (f endpointForm, err error) {
+	f = endpointForm{ID: e.ID, URL: e.URL, Description: e.Description, EventTypes: strings.Join(e.EventTypes, ", ")}
+	if e.Credentials != nil {
+		for _, name := range slices.Sorted(maps.Keys(e.Credentials.Headers)) {
+			f.Headers += name + ": " + manage.Masked + "\n"
+		}
+	}
+	if e.MaxConcurrency > 0 {
+		f.MaxConcurrency = strconv.Itoa(e.MaxConcurrency)
+	}
+	if e.RateLimit > 0 {
+		f.RateLimit = strconv.FormatFloat(e.RateLimit, 'f', -1, 64)
+	}
+	if len(e.Filter) > 0 {
+		f.Filter, err = compactJSON(e.Filter)
+	}
+	return f, err
+}
+
+// Wrong reports that the refusal is about this field.
+func (f endpointForm) Wrong(field string) bool { return f.Refusal != nil && f.Refusal.Field == field }
+
+func (f endpointForm) settings() (s manage.EndpointSettings, err error) {
+	types := strings.FieldsFunc(f.EventTypes, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	s = manage.EndpointSettings{URL: &f.URL, Description: &f.Description, EventTypes: &types, Filter: json.RawMessage(cmp.Or(f.Filter, "null"))}
+	if !json.Valid(s.Filter) {
+		return s, invalid("filter", `is not JSON; write an object such as {"data": {"post_type": "product"}}`)
+	}
+	concurrency, err := strconv.Atoi(cmp.Or(f.MaxConcurrency, "0"))
+	if err != nil {
+		return s, invalid("max_concurrency", "must be a whole number, or empty for no limit")
+	}
+	rate, err := strconv.ParseFloat(cmp.Or(f.RateLimit, "0"), 64)
+	if err != nil {
+		return s, invalid("rate_limit", "must be a number such as 10 or 0.5, or empty for no limit")
+	}
+	headers, err := parseHeaders(f.Headers)
+	s.MaxConcurrency, s.RateLimit, s.Headers = &concurrency, &rate, &headers
+	return s, err
+}
+
+func parseHeaders(text string) (manage.Headers, error) {
+	headers := manage.Headers{}
+	for i, line := range strings.Split(text, "\n") {
+		name, value, paired := strings.Cut(line, ":")
+		name = strings.TrimSpace(name)
+		switch _, twice := headers[name]; {
+		case name == "" && !paired:
+		case !paired:
+			return nil, invalid("headers", fmt.Sprintf("has no colon on line %d; write each as Name: value", i+1))
+		case twice:
+			return nil, invalid("headers", fmt.Sprintf("has %q twice; keep one", name))
+		default:
+			headers[name] = strings.TrimSpace(value)
+		}
+	}
+	return headers, nil
+}
+
+func (d *dashboard) newEndpoint(v *visit) error { return showForm(v, endpointForm{}, nil) }
+
+func (d *dashboard) editEndpoint(v *visit) error {
+	e, err := d.manager.Endpoint(v.ctx(), v.id())
+	if err != nil {
+		return err
+	}
+	f, err := fillForm(e)
+	return showForm(v, f, err)
+}
+
+func (d *dashboard) createEndpoint(v *visit) error {
+	f := readForm(v)
+	settings, err := f.settings()
+	if err != nil {
+		return showForm(v, f, err)
+	}
+	e, err := d.manager.CreateEndpoint(v.ctx(), settings, f.Secret)
+	if err != nil {
+		return showForm(v, f, err)
+	}
+	return d.done(v, endpointPath(e.ID)+"/secret", "The endpoint is added. Give its secret to the receiver, then send a test.")
+}
+
+func (d *dashboard) changeEndpoint(v *visit) error {
+	f := readForm(v)
+	settings, err := f.settings()
+	if err == nil {
+		_, err = d.manager.ChangeEndpoint(v.ctx(), f.ID, settings)
+	}
+	if err != nil {
+		return showForm(v, f, err)
+	}
+	return d.done(v, endpointPath(f.ID), "Saved.")
+}
+
+func showForm(v *visit, f endpointForm, err error) error {
+	if f.Refusal = v.refused(err); f.Refusal == nil && err != nil {
+		return err
+	}
+	if f.ID == 0 {
+		return v.show("form", "Add an endpoint", f)
+	}
+	return v.show("form", "Edit the endpoint", f)
+}

@@ -1,0 +1,61 @@
+package dashboard
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hookqueue/hookqueue/producer/internal/manage"
+	"github.com/hookqueue/hookqueue/shared/batch"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// glance is how many rows a summary shows.
+const glance = 5
+
+type overviewPage struct {
+	manage.Overview
+	Chart         chart
+	Period        period
+	Periods       []period
+	Alarms        []verdict
+	Troubled      []destination
+	Failures      []webhook.Webhook
+	Unused        bool
+	Origin        string
+	HasBroker     bool
+	ManagementURL string
+}
+
+func (d *dashboard) overview(v *visit) (err error) {
+	page := overviewPage{Periods: periods, HasBroker: len(d.cfg.AMQPURLs) > 0, ManagementURL: d.cfg.ManagementURL}
+	page.Period = periods[max(0, slices.IndexFunc(periods, func(p period) bool { return p.Name == v.field("span") }))]
+	page.Origin = cmp.Or(d.cfg.URL, "http://"+v.r.Host)
+	if page.Overview, err = d.manager.Overview(v.ctx(), page.Period.length()); err != nil {
+		return err
+	}
+	page.Chart, page.Alarms = newChart(page.Period, page.History, time.Now()), alarms(page.Overview)
+
+	failures, failuresErr := d.manager.Webhooks(v.ctx(), manage.Filter{Status: string(webhook.Failed)}, glance)
+	newest, newestErr := d.manager.Webhooks(v.ctx(), manage.Filter{}, 1)
+	known, knownErr := d.manager.Destinations(v.ctx(), "", store.Batch)
+	if err := cmp.Or(failuresErr, newestErr, knownErr); err != nil {
+		return err
+	}
+	troubled := batch.Keep(known.Items, func(d webhook.Destination) bool { return d.State() != "up" && !d.Deleted() })
+	slices.SortStableFunc(troubled, func(a, b webhook.Destination) int { return b.DownSince.Compare(a.DownSince) })
+	page.Troubled = batch.Map(troubled[:min(len(troubled), glance)], viewDestination)
+	page.Failures, page.Unused = failures.Items, len(newest.Items) == 0 && len(page.History) == 0
+	return v.show("overview", "Overview", page)
+}
+
+func alarms(o manage.Overview) (all []verdict) {
+	if len(o.Consumers) == 0 {
+		all = append(all, verdict{"bad", "No consumer is running", "Webhooks are stored, but none is sent. Start `hookqueue consumer`."})
+	}
+	if o.BrokerError != nil {
+		all = append(all, verdict{"bad", "RabbitMQ is not answering", "Webhooks wait in the database until it is back. `hookqueue doctor` finds the cause."})
+	}
+	return all
+}

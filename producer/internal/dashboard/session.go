@@ -1,0 +1,91 @@
+package dashboard
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/sirupsen/logrus"
+
+	"github.com/hookqueue/hookqueue/producer/internal/manage"
+	"github.com/hookqueue/hookqueue/shared/store"
+)
+
+const (
+	sessionCookie = "hookqueue_session"
+	sessionLife   = 12 * time.Hour
+)
+
+// reader lets in whoever has logged in. The token is checked anew each time, so revoking a key ends its sessions.
+func (d *dashboard) reader(handle func(*visit) error) http.Handler {
+	return d.anyone(func(v *visit) error {
+		key, err := d.manager.Authenticate(v.ctx(), v.cookie(sessionCookie))
+		switch {
+		case errors.Is(err, store.ErrNotFound) && v.r.Method == http.MethodGet && v.r.RequestURI != "/":
+			return v.redirect("/login?next=" + url.QueryEscape(v.r.URL.RequestURI()))
+		case errors.Is(err, store.ErrNotFound):
+			return v.redirect("/login")
+		case err != nil:
+			return err
+		}
+		if v.key = key; !d.manager.Loaded() {
+			return errAway
+		}
+		return handle(v)
+	})
+}
+
+func (d *dashboard) admin(handle func(*visit) error) http.Handler {
+	return d.reader(func(v *visit) error {
+		if v.key.Scope != manage.ScopeAdmin {
+			return errReadOnly
+		}
+		return handle(v)
+	})
+}
+
+// done ends a change: it logs who made it, and says so on the next page.
+func (d *dashboard) done(v *visit, path, notice string) error {
+	d.log.WithFields(logrus.Fields{"key": v.key.Name, "action": v.r.URL.Path}).Info("changed in the dashboard")
+	v.keep(noticeCookie, notice, time.Minute)
+	return v.redirect(path)
+}
+
+type loginPage struct{ Next, Problem string }
+
+func (d *dashboard) loginForm(v *visit) error {
+	return v.show("login", "Log in", loginPage{Next: v.field("next")})
+}
+
+// ownPath has no second slash or backslash at its start, with which a browser would leave for another site.
+var ownPath = regexp.MustCompile(`^/[a-z?][!-\[\]-~]*$`)
+
+func (d *dashboard) logIn(v *visit) error {
+	page := loginPage{Next: v.field("next")}
+	token := strings.Trim(strings.TrimPrefix(v.field("token"), "Bearer "), `"' `)
+	key, err := d.manager.Authenticate(v.ctx(), token)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		page.Problem = "This is neither the administrator’s token nor a key in use. Check that you copied all of it."
+	case err != nil:
+		return err
+	case key.Scope == manage.ScopePublish:
+		page.Problem = "This key can only publish. Use one with the read or admin scope."
+	default:
+		v.keep(sessionCookie, token, sessionLife)
+		if !ownPath.MatchString(page.Next) {
+			page.Next = "/"
+		}
+		return v.redirect(page.Next)
+	}
+	v.status = http.StatusForbidden
+	return v.show("login", "Log in", page)
+}
+
+func (d *dashboard) logOut(v *visit) error {
+	v.forget(sessionCookie)
+	return v.redirect("/login")
+}

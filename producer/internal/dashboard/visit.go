@@ -1,0 +1,105 @@
+package dashboard
+
+import (
+	"bytes"
+	"context"
+	"html/template"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hookqueue/hookqueue/producer/internal/manage"
+	"github.com/hookqueue/hookqueue/shared/config"
+	"github.com/hookqueue/hookqueue/shared/store"
+)
+
+const (
+	noticeCookie = "hookqueue_notice"
+	// readTime is how long a page waits for a database that has gone silent.
+	readTime = 8 * time.Second
+)
+
+// visit is one request and its answer.
+type visit struct {
+	w       http.ResponseWriter
+	r       *http.Request
+	cookies jar
+	key     store.Key // zero before the login
+	status  int
+}
+
+func (d *dashboard) anyone(handle func(*visit) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			ctx, cancel := context.WithTimeout(r.Context(), readTime)
+			defer cancel()
+			r = r.WithContext(ctx)
+		}
+		v := &visit{w: w, r: r, cookies: d.cookies, status: http.StatusOK}
+		// A filter that is dropped unread would widen a bulk retry.
+		var err error = errBadForm
+		if r.ParseForm() == nil {
+			err = handle(v)
+		}
+		if err != nil {
+			d.apologise(v, err)
+		}
+	})
+}
+
+func (v *visit) ctx() context.Context { return v.r.Context() }
+
+func (v *visit) field(name string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(v.r.Form.Get(name), "\uFFFD"))
+}
+
+// id is the number in the path. Anything else is zero, which nothing has.
+func (v *visit) id() int64 {
+	id, _ := strconv.ParseInt(v.r.PathValue("id"), 10, 64)
+	return id
+}
+
+func (v *visit) redirect(to string) error {
+	http.Redirect(v.w, v.r, to, http.StatusSeeOther)
+	return nil
+}
+
+// frame is what the layout needs, around a page's own data.
+type frame struct {
+	Title, Section, Notice, Version string
+	Key                             store.Key
+	Admin                           bool
+	Page                            any
+}
+
+var pages = sync.OnceValue(func() map[string]*template.Template {
+	all := map[string]*template.Template{}
+	for _, file := range must(files.ReadDir("pages")) {
+		name := strings.TrimSuffix(file.Name(), ".html")
+		all[name] = must(template.New("layout.html").Funcs(functions).ParseFS(files, "pages/layout.html", "pages/parts.html", path.Join("pages", file.Name())))
+	}
+	return all
+})
+
+func (v *visit) show(page, title string, data any) error {
+	f := frame{Title: title, Version: config.Version(), Key: v.key, Admin: v.key.Scope == manage.ScopeAdmin, Page: data}
+	f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.r.URL.Path, "/"), "/")
+	if f.Notice = v.cookie(noticeCookie); f.Notice != "" {
+		v.forget(noticeCookie)
+	}
+	var html bytes.Buffer
+	if err := pages()[page].Execute(&html, f); err != nil {
+		return err
+	}
+	return v.send("text/html", html.Bytes())
+}
+
+func (v *visit) send(contentType string, body []byte) error {
+	v.w.Header().Set("Content-Type", contentType+"; charset=utf-8")
+	v.w.WriteHeader(v.status)
+	_, _ = v.w.Write(body)
+	return nil
+}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookqueue/hookqueue/producer/internal/api"
+	"github.com/hookqueue/hookqueue/producer/internal/dashboard"
 	"github.com/hookqueue/hookqueue/producer/internal/manage"
 	"github.com/hookqueue/hookqueue/producer/internal/relay"
 	"github.com/hookqueue/hookqueue/shared/broker"
@@ -62,6 +63,7 @@ func (r Role) routes(manager *manage.Manager) http.Handler {
 	mux, v1 := http.NewServeMux(), api.New(r.Config, r.Log, manager)
 	mux.Handle("/v1/", v1)
 	mux.Handle("/openapi.json", v1)
+	mux.Handle("/", dashboard.New(r.Config, r.Log, manager))
 	telemetry.HandleHealth(mux, r.Store.Ready)
 	return mux
 }

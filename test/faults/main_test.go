@@ -21,9 +21,11 @@ var seed uint64
 
 // Tests that hurt no server share these two.
 var (
-	sharedMariaDB = sync.OnceValues(func() (*rig.MySQL, error) { return closeAtExit(rig.StartMariaDB("--max-connections=1000")) })
-	sharedRabbit  = sync.OnceValues(func() (*rig.Rabbit, error) { return closeAtExit(rig.StartRabbit(rig.Rabbit3)) })
-	toClose       = make(chan func(), 2)
+	sharedMariaDB = sync.OnceValues(func() (*rig.MySQL, error) {
+		return closeAtExit(rig.StartMariaDB("--max-connections=1000", "--innodb-flush-log-at-trx-commit=0"))
+	})
+	sharedRabbit = sync.OnceValues(func() (*rig.Rabbit, error) { return closeAtExit(rig.StartRabbit(rig.Rabbit3)) })
+	toClose      = make(chan func(), 2)
 )
 
 func TestMain(m *testing.M) {

@@ -93,7 +93,7 @@ func TestSIGTERMWaitsOutAHangingReceiver(t *testing.T) {
 	restart := w.terminate(w.producers[0])
 	w.receiver.release()
 	require.Positive(t, w.Int(t, "SELECT COUNT(*) FROM wp_webhook_attempts WHERE duration_ms >= ?", timeout.Milliseconds()*9/10), "time-outs recorded")
-	require.Zero(t, w.Count(t, "status = 'processing' AND holder IS NOT NULL"), "rows still held")
+	require.Zero(t, w.Count(t, "status = 'processing' AND holder <> 0"), "rows still held")
 	restart()
 	w.verify()
 }

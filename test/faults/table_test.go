@@ -3,6 +3,7 @@ package faults
 import (
 	"database/sql"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -36,12 +37,24 @@ func (w *world) audit() report {
 	return w.ledger.audit(w.readTable())
 }
 
+// awaitRest waits for as long as rows keep ending, so that it tells a stuck row from a slow machine.
 func (w *world) awaitRest() {
 	w.t.Helper()
-	rig.Eventually(w.t, "every event is fanned out", func() bool {
-		return w.Int(w.t, "SELECT COUNT(*) FROM wp_webhook_events") == w.Int(w.t, "SELECT COUNT(DISTINCT event_id) FROM wp_webhook_queue")
-	})
-	w.AwaitCount(w.t, 0, "status IN ('pending', 'processing')")
+	const unfinished = "status IN ('pending', 'processing')"
+	left, since := -1, time.Now()
+	for ; left != 0; time.Sleep(100 * time.Millisecond) {
+		// Events first: one that is fanned out between the two queries is then counted twice, and not missed.
+		now := w.Int(w.t, "SELECT COUNT(*) FROM wp_webhook_events WHERE status = 'pending'")
+		if now += w.Count(w.t, unfinished); now != left {
+			left, since = now, time.Now()
+		}
+		if time.Since(since) > rig.Patience {
+			w.t.Fatalf("%d rows and events are stuck; the first rows:\n%s", left, strings.Join(w.Strings(w.t, `
+				SELECT CONCAT_WS(' ', id, status, 'attempts', attempts, 'next', next_attempt_at, 'key', ordering_key, 'destination', destination,
+					'parked', parked, 'in_broker', in_broker, 'holder', holder, 'lease', lease_until)
+				FROM wp_webhook_queue WHERE `+unfinished+" ORDER BY id LIMIT 20"), "\n"))
+		}
+	}
 }
 
 func (w *world) readTable() map[webhook][]row {

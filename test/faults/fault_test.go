@@ -47,6 +47,7 @@ func nothingToMend() {}
 // It gives the time from the last mending to that.
 func (w *world) suffer(lasting time.Duration, faults ...fault) time.Duration {
 	w.t.Helper()
+	w.hasten()
 	w.receiver.hold(w.t)
 	time.AfterFunc(300*time.Millisecond, w.receiver.release)
 	struck := time.Now()

@@ -118,7 +118,7 @@ func TestTheBrokerDoesNotFillWhileNoConsumerRuns(t *testing.T) {
 func TestRetriesWaitingInOldQueuesSurviveAChangeOfDelays(t *testing.T) {
 	t.Parallel()
 	// The lease outlasts the test, so the old queue must bring them back, and not the rescue.
-	w := busyWorld(t, sharedStack(t), rig.Settings{"LEASE": "10m", "RETRY_DELAYS": "5s,5s,5s,5s"})
+	w := busyWorld(t, sharedStack(t), rig.Settings{"LEASE": "10m", "RETRY_DELAYS": "5s,5s,5s,1h"})
 	rig.Eventually(t, "retries wait", func() bool { return w.Rabbit.Depth(t, w.Queue("retry.5s")) >= 10 })
 	for _, n := range w.nodes() {
 		require.NoError(t, n.Stop())

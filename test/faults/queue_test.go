@@ -10,7 +10,7 @@ import (
 	"github.com/hookqueue/hookqueue/test/rig"
 )
 
-var queues = []string{"deliver", "retry.300ms", "retry.2s", "invalid"}
+var queues = []string{"deliver", "retry.300ms", "retry.1s", "retry.60m", "invalid"}
 
 // What a person can do in the management UI, done through the API that its buttons call.
 var (

@@ -43,6 +43,7 @@ func (w *world) awaitRest() {
 	const unfinished = "status IN ('pending', 'processing')"
 	left, since := -1, time.Now()
 	for ; left != 0; time.Sleep(100 * time.Millisecond) {
+		w.hasten()
 		// Events first: one that is fanned out between the two queries is then counted twice, and not missed.
 		now := w.Int(w.t, "SELECT COUNT(*) FROM wp_webhook_events WHERE status = 'pending'")
 		if now += w.Count(w.t, unfinished); now != left {
@@ -53,6 +54,22 @@ func (w *world) awaitRest() {
 				SELECT CONCAT_WS(' ', id, status, 'attempts', attempts, 'next', next_attempt_at, 'key', ordering_key, 'destination', destination,
 					'parked', parked, 'in_broker', in_broker, 'holder', holder, 'lease', lease_until)
 				FROM wp_webhook_queue WHERE `+unfinished+" ORDER BY id LIMIT 20"), "\n"))
+		}
+	}
+}
+
+// hasten brings each last attempt forward by SQL, as an operator can. It touches a row once, so it frees none that is stuck.
+func (w *world) hasten() {
+	const inLastWait = "status = 'pending' AND attempts = ?"
+	for _, id := range w.Strings(w.t, "SELECT id FROM wp_webhook_queue WHERE "+inLastWait, maxAttempts-1) {
+		if seen, known := w.lastWaits[id]; !known {
+			w.lastWaits[id] = time.Now()
+		} else if !seen.IsZero() && time.Since(seen) > shortestDelay {
+			result, err := w.DB.Exec("UPDATE wp_webhook_queue SET next_attempt_at = NULL WHERE id = ? AND "+inLastWait, id, maxAttempts-1)
+			require.NoError(w.t, err)
+			if changed, _ := result.RowsAffected(); changed > 0 {
+				w.lastWaits[id] = time.Time{}
+			}
 		}
 	}
 }

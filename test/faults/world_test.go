@@ -18,9 +18,11 @@ import (
 )
 
 const (
-	lease         = 3 * time.Second
-	timeout       = 5 * time.Second
-	retryDelays   = "300ms,300ms,300ms,2s"
+	lease   = 3 * time.Second
+	timeout = 5 * time.Second
+	// The schedule's whole time must outlast a fault, or two failures around one would rightly disable an endpoint.
+	// So the last delay is long, and hasten cuts it short.
+	retryDelays   = "300ms,300ms,1s,1h"
 	shortestDelay = 300 * time.Millisecond
 	maxAttempts   = 5
 	lightLoad     = 80
@@ -39,6 +41,8 @@ type world struct {
 
 	dice     *rand.Rand
 	stopLoad func()
+	// lastWaits says when hasten first saw each row in its last delay. The time is zero once it has cut that short.
+	lastWaits map[string]time.Time
 }
 
 // A node is a place for a process: a restart keeps its role, settings and addresses.
@@ -47,7 +51,7 @@ type node struct{ *rig.Engine }
 // newWorld starts no engine.
 func newWorld(t *testing.T, stack rig.Stack, more ...rig.Settings) *world {
 	t.Helper()
-	w := &world{t: t, ledger: newLedger(), dice: rand.New(rand.NewPCG(seed, 0)), stopLoad: func() {}}
+	w := &world{t: t, ledger: newLedger(), dice: rand.New(rand.NewPCG(seed, 0)), stopLoad: func() {}, lastWaits: map[string]time.Time{}}
 	w.receiver = newReceiver(t, w.ledger)
 	w.Site = rig.NewSite(t, stack, rig.Settings{"LEASE": lease.String(), "TIMEOUT": timeout.String(), "RETRY_DELAYS": retryDelays}.With(more...))
 	if stack.MySQL != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -101,6 +102,22 @@ func configured(run func(cmd *cobra.Command, cfg config.Config) error) func(*cob
 	}
 }
 
+const many = math.MaxInt
+
+// arguments shows the command's form when it gets too few or too many.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("an argument is missing; the form is: %s", cmd.UseLine())
+		case len(args) > most:
+			return fmt.Errorf("%q is an argument too many; the form is: %s", args[most], cmd.UseLine())
+		default:
+			return nil
+		}
+	}
+}
+
 // parent groups commands. It has a body because cobra would otherwise take a misspelt one for a call for help.
 func parent(name, short, long string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
@@ -115,7 +132,7 @@ func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Args:  arguments(0, 0),
 		Run:   func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "hookqueue", config.Version()) },
 	}
 }

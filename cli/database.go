@@ -19,7 +19,7 @@ func migrateCommand() *cobra.Command {
 A producer does this at start, except for a step that copies the queue, such as widening url
 in an old table. This command takes those steps too. Writers wait meanwhile, so choose a quiet time.`,
 		Example: "  HOOKQUEUE_DATABASE_URL=mysql://admin:password@localhost/wordpress hookqueue migrate",
-		Args:    cobra.NoArgs,
+		Args:    arguments(0, 0),
 		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
 			db, err := store.Open(cfg)
 			if err != nil {
@@ -41,7 +41,7 @@ func secretCommand() *cobra.Command {
 		Short: "Print the default signing secret",
 		Long: `Print the secret that signs webhooks with no endpoint: HOOKQUEUE_SIGNING_SECRET, or else the one
 that was generated for the database. An endpoint has its own; see 'hookqueue endpoint show --reveal'.`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
 			secret, err := defaultSecret(cmd.Context(), cfg)
 			if err == nil {

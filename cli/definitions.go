@@ -21,7 +21,7 @@ The file is optional: the engine declares any queue that is missing.
 A broker that loads definitions at boot makes no default user, so --user adds one.`,
 		Example: `  hookqueue definitions > definitions.json
   hookqueue definitions --user hookqueue < password.txt > definitions.json`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
 			var password string
 			if user != "" {

@@ -31,7 +31,7 @@ func demoCommand() *cobra.Command {
 It ignores your settings and leaves nothing behind.`,
 		Example: `  hookqueue demo
   hookqueue demo --keep --address 127.0.0.1:8080    # then look at the dashboard`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 	}
 	keep := cmd.Flags().Bool("keep", false, "after the tour, stay up for an hour with live traffic, for the dashboard")
 	address := cmd.Flags().String("address", "127.0.0.1:0", "serve the API and the dashboard on this `host:port`; port 0 is any free one")

@@ -75,7 +75,7 @@ func doctorCommand() *cobra.Command {
 Run it with the engine's own settings. It changes nothing, and exits 1 on a problem; a warning alone exits 0.`,
 		Example: `  hookqueue doctor
   docker compose exec producer hookqueue doctor --json`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 	}
 	wantsJSON := cmd.Flags().Bool("json", false, "print JSON, for programs")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -139,7 +139,11 @@ func (c *checkup) print(out io.Writer) {
 		}
 	}
 	t.Flush()
+	var warnings string
+	if n := c.count(levelWarning); n > 0 {
+		warnings = ", and " + counted(n, "warning")
+	}
 	if c.count(levelProblem) == 0 {
-		fmt.Fprintf(out, "\nNo problems, and %s.\n", counted(c.count(levelWarning), "warning"))
+		fmt.Fprintf(out, "\nNo problems%s.\n", warnings)
 	}
 }

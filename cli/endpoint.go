@@ -43,11 +43,11 @@ func endpointCommand() *cobra.Command {
 		endpointAction("pause", "Hold an endpoint's webhooks, spending no attempts", state),
 		endpointAction("resume", "Send again to an endpoint that was paused or disabled", state),
 		endpointRotate(),
-		deleteCommand("delete", "Delete endpoints, and fail their waiting webhooks", "/v1/endpoints/", "Deleted endpoint"))
+		deleteCommand("delete", "Delete endpoints, and fail their waiting webhooks", "endpoint", "Deleted"))
 }
 
 func endpointList() *cobra.Command {
-	return calling(&cobra.Command{Use: "list", Short: "List the endpoints", Args: cobra.NoArgs}, func(s session, _ []string) error {
+	return calling(&cobra.Command{Use: "list", Short: "List the endpoints", Args: arguments(0, 0)}, func(s session, _ []string) error {
 		return listing[endpointView]{
 			path: "/v1/endpoints", query: url.Values{},
 			header: []any{"ID", "STATUS", "EVENTS", "URL", "DESCRIPTION"},
@@ -60,10 +60,10 @@ func endpointList() *cobra.Command {
 }
 
 func endpointShow() *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Show an endpoint", Example: "  hookqueue endpoint show 3 --reveal", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "show ID", Short: "Show an endpoint", Example: "  hookqueue endpoint show 3 --reveal", Args: arguments(1, 1)}
 	reveal := cmd.Flags().Bool("reveal", false, "show its secret and the values of its headers")
 	return calling(cmd, func(s session, args []string) error {
-		return forEach(args, func(id string) error {
+		return forEach("endpoint", args, func(id string) error {
 			return report(s, fmt.Sprintf("GET /v1/endpoints/%s?reveal=%t", id, *reveal), nil, showEndpoint)
 		})
 	})
@@ -87,7 +87,7 @@ func endpointCreate() *cobra.Command {
 		Short: "Register an endpoint, and print its secret",
 		Example: `  hookqueue endpoint create --url https://crm.example.com/hooks --event-type 'user.*'
   hookqueue endpoint create --url https://shop.example.com/sync --filter '{"data": {"post_type": "product"}}' --rate-limit 10`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 	}
 	f := endpointFlags(cmd)
 	f.add("secret", "secret", asFilledText, "sign with this `secret`, whsec_…, in place of a generated one")
@@ -102,14 +102,14 @@ func endpointUpdate() *cobra.Command {
 		Long:  "Change what the flags name, and keep the rest. Event types, the filter and headers are each replaced as a whole.",
 		Example: `  hookqueue endpoint update 3 --url https://crm.example.com/hooks/v2
   hookqueue endpoint update 3 --event-type '' --filter '{}' --header '' --rate-limit 0`,
-		Args: cobra.ExactArgs(1),
+		Args: arguments(1, 1),
 	}
 	f := endpointFlags(cmd)
 	return calling(cmd, func(s session, args []string) error {
 		if len(f.given) == 0 {
 			return usageError{errors.New("give a flag for what is to change, such as --url")}
 		}
-		return forEach(args, func(id string) error { return report(s, "PATCH /v1/endpoints/"+id, f.given, showEndpoint) })
+		return forEach("endpoint", args, func(id string) error { return report(s, "PATCH /v1/endpoints/"+id, f.given, showEndpoint) })
 	})
 }
 
@@ -119,13 +119,13 @@ func endpointRotate() *cobra.Command {
 		Short:   "Give an endpoint a new secret, and print it",
 		Long:    "Give an endpoint a new secret, and print it. During the overlap its webhooks are signed with both.",
 		Example: "  hookqueue endpoint rotate-secret 3 --overlap 1h",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(1, 1),
 	}
 	f := newFields(cmd)
 	f.add("overlap", "overlap_seconds", asSeconds, "keep the old secret for this `span`, such as 1h, or 0 if it has leaked (default 24h)")
 	f.add("secret", "secret", asFilledText, "the new `secret`, whsec_…, in place of a generated one")
 	return calling(cmd, func(s session, args []string) error {
-		return forEach(args, func(id string) error {
+		return forEach("endpoint", args, func(id string) error {
 			return report(s, "POST /v1/endpoints/"+id+"/rotate-secret", f.given, func(out io.Writer, e endpointView) {
 				fmt.Fprintln(out, printable(e.Secret))
 			})
@@ -134,8 +134,8 @@ func endpointRotate() *cobra.Command {
 }
 
 func endpointAction[T any](name, short string, show func(io.Writer, T)) *cobra.Command {
-	return calling(&cobra.Command{Use: name + " ID...", Short: short, Args: cobra.MinimumNArgs(1)}, func(s session, ids []string) error {
-		return forEach(ids, func(id string) error { return report(s, "POST /v1/endpoints/"+id+"/"+name, nil, show) })
+	return calling(&cobra.Command{Use: name + " ID...", Short: short, Args: arguments(1, many)}, func(s session, ids []string) error {
+		return forEach("endpoint", ids, func(id string) error { return report(s, "POST /v1/endpoints/"+id+"/"+name, nil, show) })
 	})
 }
 

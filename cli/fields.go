@@ -136,7 +136,7 @@ func parseTime(text string, now time.Time, direction time.Duration) (string, err
 	if span, ok := parseSpan(text); ok {
 		return now.Add(direction * span).Format(time.RFC3339Nano), nil
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
 		if t, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), now.Location()); err == nil {
 			return t.Format(time.RFC3339Nano), nil
 		}

@@ -18,7 +18,7 @@ func healthcheckCommand() *cobra.Command {
 		Short: "Exit 0 if the engine on this machine is ready",
 		Long: `Ask /readyz on HOOKQUEUE_MONITOR_LISTEN or, if that is not set, on HOOKQUEUE_LISTEN.
 Exit 0 if it is ready and 1 if not, as a container's health check must.`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
 			url := localURL(cmp.Or(cfg.MonitorListen, cfg.Listen)) + "/readyz"
 			// A transport of its own, so that HTTP_PROXY is not asked about this machine.

@@ -20,11 +20,11 @@ type keyView struct {
 func keyCommand() *cobra.Command {
 	return parent("key", "Make and revoke API keys",
 		"A key is a token with a name and a scope, so that a site or a person need not hold the administrator's.",
-		keyList(), keyCreate(), deleteCommand("revoke", "Revoke keys", "/v1/keys/", "Revoked key"))
+		keyList(), keyCreate(), deleteCommand("revoke", "Revoke keys", "key", "Revoked"))
 }
 
 func keyList() *cobra.Command {
-	return calling(&cobra.Command{Use: "list", Short: "List the keys", Args: cobra.NoArgs}, func(s session, _ []string) error {
+	return calling(&cobra.Command{Use: "list", Short: "List the keys", Args: arguments(0, 0)}, func(s session, _ []string) error {
 		return listing[keyView]{
 			path:   "/v1/keys",
 			header: []any{"ID", "CREATED", "SCOPE", "NAME"},
@@ -40,7 +40,7 @@ func keyCreate() *cobra.Command {
 		Short: "Make a key, and print its token this once",
 		Example: `  hookqueue key create blog.example.com > token.txt
   hookqueue key create support --scope read`,
-		Args: cobra.ExactArgs(1),
+		Args: arguments(1, 1),
 	}
 	scope := cmd.Flags().String("scope", "publish", "its `scope`: publish, read or admin")
 	return calling(cmd, func(s session, args []string) error {
@@ -51,12 +51,12 @@ func keyCreate() *cobra.Command {
 	})
 }
 
-func deleteCommand(name, short, path, done string) *cobra.Command {
-	return calling(&cobra.Command{Use: name + " ID...", Short: short, Args: cobra.MinimumNArgs(1)}, func(s session, ids []string) error {
-		return forEach(ids, func(id string) error {
-			err := s.call("DELETE "+path+id, nil, nil)
+func deleteCommand(name, short, noun, done string) *cobra.Command {
+	return calling(&cobra.Command{Use: name + " ID...", Short: short, Args: arguments(1, many)}, func(s session, ids []string) error {
+		return forEach(noun, ids, func(id string) error {
+			err := s.call("DELETE /v1/"+noun+"s/"+id, nil, nil)
 			if err == nil {
-				s.print(object{"id": json.Number(id)}, done+" "+id+".")
+				s.print(object{"id": json.Number(id)}, done+" "+noun+" "+id+".")
 			}
 			return err
 		})

@@ -88,12 +88,19 @@ func (u *upload) run(lines <-chan inputLine) (err error) {
 				return u.flush()
 			case line.err != nil:
 				return errors.Join(u.flush(), fmt.Errorf("stopped reading at line %d: %w", line.number, line.err))
+			case u.accepted+u.refused+len(u.numbers) == 0 && opensDocument(line.text):
+				return fmt.Errorf("line %d: this is one JSON value over many lines, not JSON Lines; to send each item of a list, pipe it through: jq -c '.[]'", line.number)
 			case len(line.text) > 0:
 				err = u.add(line)
 			}
 		}
 	}
 	return err
+}
+
+// opensDocument tells the first line of indented JSON, some of whose later lines would pass for payloads.
+func opensDocument(line []byte) bool {
+	return len(line) > 0 && (line[0] == '[' || line[0] == '{') && bytes.ContainsAny(line[len(line)-1:], "[{,") && !json.Valid(line[:len(line)-1])
 }
 
 func (u *upload) add(line inputLine) error {

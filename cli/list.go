@@ -24,7 +24,7 @@ func listCommand() *cobra.Command {
 		Example: `  hookqueue list --payload user_id=42
   hookqueue list --status failed --since 2h
   hookqueue list --url crm.example.com --limit 0 --json | jq '.items[].id'`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 	}
 	filters := filterFlags(cmd)
 	limit := cmd.Flags().Uint32("limit", 50, "show at most this `number`; 0 for all")

@@ -43,7 +43,7 @@ It answers as --status says, whatever the signature.`,
 		Example: `  hookqueue listen
   hookqueue listen --status 503,503,200    # fail each webhook twice, to see the retries
   hookqueue listen --secret whsec_…        # an endpoint's own secret`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
 			r.cfg = cfg
 			return r.run(cmd.Context())

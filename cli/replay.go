@@ -38,7 +38,7 @@ Filters take only failed webhooks, unless --status says otherwise.`,
 		if len(ids) == 0 {
 			return inBulk(s, "POST /v1/webhooks/retry", filters, "Retrying")
 		}
-		return forEach(ids, func(id string) error {
+		return forEach("webhook", ids, func(id string) error {
 			return report(s, "POST /v1/webhooks/"+id+"/retry", correction.given, func(out io.Writer, w webhookView) {
 				fmt.Fprintf(out, "Retrying webhook %d, to %s\n", w.ID, printable(w.URL))
 			})
@@ -52,9 +52,9 @@ func cancelCommand() *cobra.Command {
 		Short:   "Stop webhooks that are not finished",
 		Long:    "Stop webhooks that are not finished. They become failed, with the reason cancelled; 'hookqueue retry' undoes that.",
 		Example: "  hookqueue cancel 1207 1208",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    arguments(1, many),
 	}, func(s session, ids []string) error {
-		return forEach(ids, func(id string) error {
+		return forEach("webhook", ids, func(id string) error {
 			return report(s, "POST /v1/webhooks/"+id+"/cancel", nil, func(out io.Writer, w webhookView) {
 				fmt.Fprintf(out, "Cancelled webhook %d.\n", w.ID)
 			})
@@ -70,7 +70,7 @@ func eraseCommand() *cobra.Command {
 Without --yes it deletes nothing, and shows the newest matches.`,
 		Example: `  hookqueue erase --payload user_id=42
   hookqueue erase --payload user_id=42 --yes`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 	}
 	filters := filterFlags(cmd)
 	yes := cmd.Flags().Bool("yes", false, "really delete them")

@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
 func sendCommand() *cobra.Command {
@@ -31,7 +33,7 @@ and the others are sent. With --idempotency-key the command can be repeated: no 
   hookqueue send --event-type order.paid order.json
   hookqueue send --url https://example.com/hook --idempotency-key import-7 users.jsonl
   jq -c '.[]' users.json | hookqueue send --event-type user.created --lines`,
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(0, 1),
 	}
 	common := newFields(cmd)
 	common.add("url", "url", asFilledText, "send a webhook to this `URL`")
@@ -49,6 +51,10 @@ and the others are sent. With --idempotency-key the command can be repeated: no 
 	return calling(cmd, func(s session, args []string) error {
 		inline, name := cmd.Flags().Changed("data"), append(args, "-")[0]
 		switch {
+		case strings.HasPrefix(name, "{"):
+			return usageError{errors.New("the argument is a file; give the JSON itself with --data")}
+		case strings.HasPrefix(*data, "@"):
+			return usageError{errors.New("--data is the JSON itself; give a file as the argument, without @")}
 		case strings.Contains(name, "://"):
 			return usageError{errors.New("the argument is a file; give a URL with --url")}
 		case inline && len(args) > 0:
@@ -73,7 +79,7 @@ func sendOne(s session, common object, text []byte) error {
 		return errors.New(`the input is empty; give JSON, such as {"user_id": 42}`)
 	}
 	if line, err := checkJSON(text); err != nil {
-		if first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n")); json.Valid(first) {
+		if first, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n")); json.Valid(first) && bytes.HasPrefix(bytes.TrimSpace(rest), first[:1]) {
 			return fmt.Errorf("line %d: more follows the first JSON value; to send each line, add --lines", line)
 		}
 		return fmt.Errorf("line %d: %w", line, err)
@@ -99,8 +105,8 @@ func checkJSON(text []byte) (line int, err error) {
 			return i + 1, errors.New("not UTF-8; save the file as UTF-8")
 		}
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), fmt.Errorf("not JSON: %w", syntax)
+	if line, column, cause := webhook.SyntaxFault(text); cause != "" {
+		return line, fmt.Errorf("not JSON at column %d: %s", column, cause)
 	}
 	return 0, nil
 }

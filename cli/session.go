@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -70,7 +71,7 @@ func (s session) print(value object, sentence string) {
 }
 
 // forEach acts on each id in turn. A refusal of one does not stop the rest.
-func forEach(args []string, act func(id string) error) error {
+func forEach(noun string, args []string, act func(id string) error) error {
 	ids := make([]string, len(args))
 	for i, arg := range args {
 		var err error
@@ -81,8 +82,10 @@ func forEach(args []string, act func(id string) error) error {
 	var failures []error
 	for _, id := range ids {
 		err := act(id)
-		if err != nil && len(ids) > 1 {
-			err = fmt.Errorf("id %s: %w", id, err)
+		if problem, ok := errors.AsType[*problemError](err); ok && problem.Status == http.StatusNotFound {
+			problem.Detail = fmt.Sprintf("there is no %s %s", noun, id)
+		} else if err != nil && len(ids) > 1 {
+			err = fmt.Errorf("%s %s: %w", noun, id, err)
 		}
 		if failures = append(failures, err); err != nil && !is[*problemError](err) {
 			break

@@ -58,20 +58,18 @@ func showCommand() *cobra.Command {
 		Example: `  hookqueue show 1207
   hookqueue show --event 88
   hookqueue show 1207 --json | jq .payload`,
-		Args: cobra.ExactArgs(1),
+		Args: arguments(1, 1),
 	}
 	event := cmd.Flags().Bool("event", false, "ID is an event's: show it, and the webhooks made from it")
 	return calling(cmd, func(s session, args []string) error {
-		return forEach(args, func(id string) error {
-			if *event {
-				return report(s, "GET /v1/events/"+id, nil, showEvent)
-			}
-			return report(s, "GET /v1/webhooks/"+id, nil, showWebhook)
-		})
+		if *event {
+			return forEach("event", args, func(id string) error { return report(s, "GET /v1/events/"+id, nil, showEvent) })
+		}
+		return forEach("webhook", args, func(id string) error { return report(s, "GET /v1/webhooks/"+id, nil, s.showWebhook) })
 	})
 }
 
-func showWebhook(out io.Writer, w webhookView) {
+func (s session) showWebhook(out io.Writer, w webhookView) {
 	t := newTable(out)
 	t.field("Webhook", w.ID)
 	t.field("Status", withReason(w.Status, w.Reason))
@@ -79,6 +77,7 @@ func showWebhook(out io.Writer, w webhookView) {
 	t.field("Created", relative(w.CreatedAt))
 	if w.Status == "pending" {
 		t.field("Next attempt", relative(w.NextAttemptAt))
+		t.field("Held", s.heldBy(w.EndpointID))
 	}
 	t.field("webhook-id", w.WebhookID)
 	t.field("Endpoint", w.EndpointID)
@@ -95,7 +94,16 @@ func showWebhook(out io.Writer, w webhookView) {
 			cmp.Or(a.Error, statusLine(a.StatusCode)), clip(strings.Join(strings.Fields(a.Response), " "), 100))
 	}
 	t.Flush()
-	fmt.Fprintf(out, "\n%s\n", indented(w.Payload))
+	fmt.Fprintf(out, "\n%s\n", cmp.Or(indented(w.Payload), "The row's payload is not JSON."))
+}
+
+// heldBy says why an endpoint's webhooks wait, if they do: nothing in their rows shows it.
+func (s session) heldBy(endpointID int64) string {
+	var e endpointView
+	if endpointID == 0 || s.call(fmt.Sprint("GET /v1/endpoints/", endpointID), nil, &e) != nil || e.Status == "active" {
+		return ""
+	}
+	return fmt.Sprintf("its endpoint is %s; to send it: hookqueue endpoint resume %d", withReason(e.Status, e.DisabledReason), e.ID)
 }
 
 func showEvent(out io.Writer, e eventView) {

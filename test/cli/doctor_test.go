@@ -51,9 +51,19 @@ func TestTheDoctorPassesAHealthyEngineEvenWithAWarning(t *testing.T) {
 	require.Regexp(t, `WARNING +settings .*\n +→ list only`, sh.with(settings{"ALLOW_NETWORKS": "0.0.0.0/0"}).ok("doctor"))
 }
 
-func TestTheDoctorsCuresMendAnOldTable(t *testing.T) {
+func onBothServers(t *testing.T, test func(*testing.T, shell)) {
 	t.Parallel()
-	sh := newShell(t, rig.Stack{MySQL: mariaDB(t)}, settings{"MAX_PAYLOAD": "12MiB"})
+	for name, server := range map[string]func(*testing.T) *rig.MySQL{"mariadb": mariaDB, "mysql": mySQL} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, newShell(t, rig.Stack{MySQL: server(t)}, settings{"MAX_PAYLOAD": "12MiB"}))
+		})
+	}
+}
+
+func TestTheDoctorsCuresMendAnOldTable(t *testing.T) { onBothServers(t, mendAnOldTable) }
+
+func mendAnOldTable(t *testing.T, sh shell) {
 	url := rig.NewReceiver(t).URL + "/"
 	sh.Exec(t, strings.Replace(rig.UsersTable, "ENGINE=InnoDB", "ENGINE=MyISAM CHARSET=latin1", 1))
 	sh.Exec(t, "INSERT INTO wp_webhook_queue (url, payload, status) VALUES (RPAD(?, 255, 'x'), '1', 'failed')", url)
@@ -79,8 +89,10 @@ func TestTheDoctorsCuresMendAnOldTable(t *testing.T) {
 }
 
 func TestTheDoctorTellsAnAbsentServerAWrongPasswordAndMissingPrivileges(t *testing.T) {
-	t.Parallel()
-	sh := newShell(t, rig.Stack{MySQL: mariaDB(t)})
+	onBothServers(t, tellWhyThereIsNoAccess)
+}
+
+func tellWhyThereIsNoAccess(t *testing.T, sh shell) {
 	sh.ok("migrate")
 	sh.Exec(t, "CREATE USER clerk@localhost IDENTIFIED BY 'hush', clerk@'127.0.0.1' IDENTIFIED BY 'hush'")
 	sh.Exec(t, "GRANT SELECT, INSERT ON "+sh.Database+".* TO clerk@localhost, clerk@'127.0.0.1'")

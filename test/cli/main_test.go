@@ -21,11 +21,11 @@ type settings = rig.Settings
 
 // Each server starts when a test first needs it.
 var (
-	mariaDB = shared(func() (*rig.MySQL, error) {
-		return rig.StartMariaDB("--default-time-zone=-03:00", "--max-allowed-packet=16M")
-	})
+	options = []string{"--default-time-zone=-03:00", "--max-allowed-packet=16M"}
+	mariaDB = shared(func() (*rig.MySQL, error) { return rig.StartMariaDB(options...) })
+	mySQL   = shared(func() (*rig.MySQL, error) { return rig.StartMySQL(options...) })
 	rabbit  = shared(func() (*rig.Rabbit, error) { return rig.StartRabbit(rig.Rabbit3) })
-	started = make(chan interface{ Close() }, 2)
+	started = make(chan interface{ Close() }, 3)
 )
 
 func TestMain(m *testing.M) {

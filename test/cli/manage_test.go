@@ -50,7 +50,7 @@ func TestCancelCarriesOnPastARefusalAndRetryByFilterUndoesIt(t *testing.T) {
 	sh.piping(numbered(3)).ok("send", "--url", receiver.URL, "--deliver-at", "1d", "--lines")
 
 	sh.fails(2, `"x" is not an id`, "cancel", "3", "x")
-	sh.fails(1, "id 99", "cancel", "1", "99", "2")
+	sh.fails(1, "there is no webhook 99", "cancel", "1", "99", "2")
 	require.Equal(t, []int64{2, 1}, sh.found("--status", "failed"))
 
 	require.JSONEq(t, `{"count": 1}`, sh.ok("retry", "--payload", "n=2", "--json"))
@@ -107,6 +107,9 @@ func TestAnEndpointFromCreationToDeletion(t *testing.T) {
 	require.Len(t, sh.found("--endpoint", "1", "--event-type", "order.paid"), 1)
 
 	require.Contains(t, sh.ok("endpoint", "pause", "1"), "is paused")
+	sh.ok("endpoint", "test", "1")
+	require.Regexp(t, `Held +its endpoint is paused; .* resume 1\n`, sh.ok("show", "2"))
+	sh.ok("cancel", "2")
 	cleared := sh.ok("endpoint", "update", "1", "--event-type", "", "--filter", "{}", "--header", "", "--rate-limit", "0")
 	require.Regexp(t, `Event types +\*\nMax concurrency +4\nCreated`, cleared)
 	rotated := strings.TrimSpace(sh.ok("endpoint", "rotate-secret", "1", "--overlap", "0"))

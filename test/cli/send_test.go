@@ -60,6 +60,18 @@ func TestSendPassesItsOptionsOn(t *testing.T) {
 	require.Equal(t, 1, sh.Count(t, "ordering_key = 'order-7'"))
 }
 
+func TestARequestsTimeMayBeWrittenAsDatabasesAndPHPDo(t *testing.T) {
+	sh, url := serving(t), rig.NewReceiver(t).URL
+	request := func(at string) shell {
+		return sh.piping(`{"url": "` + url + `", "payload": 1, "deliver_at": "` + at + `"}`)
+	}
+	for _, at := range []string{"2037-01-31 09:00:00Z", "2037-01-31T14:30:00+0530", " 2037-01-31 06:00:00.000-03"} {
+		id := answer[rig.Webhook](request(at), "send").ID
+		require.Equal(t, time.Date(2037, 1, 31, 9, 0, 0, 0, time.UTC), sh.api.Webhook(t, id).NextAttemptAt.UTC(), at)
+	}
+	request("2037-01-31 09:00:00").fails(1, "deliver_at must be a time with its zone", "send")
+}
+
 func TestABadLineIsNamedAndItsNeighboursAreSent(t *testing.T) {
 	sh, receiver := serving(t, settings{"MAX_PAYLOAD": "1KiB"}), rig.NewReceiver(t)
 	sh.ok("endpoint", "create", "--url", receiver.URL)
@@ -95,13 +107,14 @@ func TestABadPayloadSendsNothingAndSaysWhy(t *testing.T) {
 	sh, url := serving(t), rig.NewReceiver(t).URL
 	for input, want := range map[string]string{
 		"\n":                           "is empty",
-		"{\n \"a\": 1,\n}\n":           "line 3: not JSON",
+		"{\n \"a\": 1,\n}\n":           "line 3: not JSON at column 1: a comma",
 		"{\n \"a\": \"caf\xe9\"\n}":    "line 2: not UTF-8",
 		"{\"a\": 1}\n{\"a\": 2}\n":     "add --lines",
 		`1, "url": "` + url + `/else"`: "line 1: not JSON",
 	} {
 		sh.piping(input).fails(1, want, "send", "--url", url)
 	}
+	sh.piping("[\n  {\"a\": 1},\n  {\"a\": 2}\n]\n").fails(1, "line 1: this is one JSON value", "send", "--url", url, "--lines")
 	sh.fails(1, "absent.json", "send", "--url", url, "absent.json")
 	sh.fails(2, "--url", "send", url)
 	require.Zero(t, sh.Count(t, "TRUE"))

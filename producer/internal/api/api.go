@@ -4,7 +4,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"reflect"
 	"strings"
@@ -41,12 +40,8 @@ func New(cfg config.Config, log *logrus.Logger, manager *manage.Manager) http.Ha
 	s.endpointRoutes()
 	s.clusterRoutes()
 	s.keyRoutes()
-	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		_ = encoder.Encode(s.huma.OpenAPI())
-	})
+	s.completeDocument()
+	mux.HandleFunc("GET /openapi.json", s.serveDocument)
 	mux.HandleFunc("/", noSuchRoute(mux))
 	return mux
 }
@@ -90,7 +85,7 @@ func register[In, Out any](s *server, r route, handler func(context.Context, *In
 	scope := cmp.Or(r.scope, manage.ScopeAdmin)
 	op := huma.Operation{
 		Method: method, Path: path, OperationID: r.id, Summary: r.summary, DefaultStatus: r.status,
-		Security: []map[string][]string{{"token": {scope}}}, Middlewares: huma.Middlewares{s.require(scope)},
+		Security: []map[string][]string{{"token": documentedScopes(scope)}}, Middlewares: huma.Middlewares{s.require(scope)},
 	}
 	huma.Register(s.huma, op, func(ctx context.Context, in *In) (*Out, error) {
 		if body, has := any(in).(withBody); has {
@@ -111,16 +106,6 @@ func register[In, Out any](s *server, r route, handler func(context.Context, *In
 	if body, has := any(new(In)).(withBody); has {
 		s.documentBody(method, path, body.documentedType())
 	}
-}
-
-// documentBody comes after huma.Register, which would read a body that it knew of.
-func (s *server) documentBody(method, path string, body reflect.Type) {
-	document := s.huma.OpenAPI()
-	op := document.Paths[path].Post
-	if method == http.MethodPatch {
-		op = document.Paths[path].Patch
-	}
-	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: document.Components.Schemas.Schema(body, true, "")}}}
 }
 
 type withBody interface {

@@ -15,6 +15,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
+
+	hook "github.com/hookqueue/hookqueue/shared/webhook"
 )
 
 const (
@@ -85,7 +87,7 @@ func decode(text []byte, into any) error {
 	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
 	unknown, isUnknown := strings.CutPrefix(fmt.Sprint(err), "json: unknown field ")
 	switch {
-	case !utf8.Valid(text) && !isBatch(into):
+	case !utf8.Valid(text) && (err != nil || !isBatch(into)):
 		return newProblem(http.StatusUnprocessableEntity, "body", "is not valid UTF-8; encode it as UTF-8")
 	case isWrongType && wrong.Field != "":
 		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
@@ -96,7 +98,7 @@ func decode(text []byte, into any) error {
 		return newProblem(http.StatusUnprocessableEntity, fmt.Sprintf("%.60s", strings.Trim(unknown, `"`)),
 			"is not a known field; the fields are "+strings.Join(fieldNames(reflect.TypeOf(into).Elem()), ", "))
 	case err != nil:
-		return notJSON(err, len(text))
+		return notJSON(text)
 	case len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0:
 		return newProblem(http.StatusBadRequest, "body", "goes on after its JSON object; send one object, or use the batch route")
 	default:
@@ -104,12 +106,9 @@ func decode(text []byte, into any) error {
 	}
 }
 
-func notJSON(err error, length int) error {
-	offset := int64(length)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = syntax.Offset
-	}
-	return newProblem(http.StatusBadRequest, "body", fmt.Sprintf("is not valid JSON at byte %d; check its quotes, commas and brackets", offset))
+func notJSON(text []byte) error {
+	line, column, cause := hook.SyntaxFault(text)
+	return newProblem(http.StatusBadRequest, "body", fmt.Sprintf("is not valid JSON at line %d, column %d: %s", line, column, cause))
 }
 
 // article takes encoding/json's word for a value, which for a number goes on with the number itself.

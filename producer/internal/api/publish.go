@@ -19,7 +19,7 @@ const mostInBatch = 1000
 
 type receipt struct {
 	ID     int64  `json:"id"`
-	Status string `json:"status"`
+	Status string `json:"status" doc:"pending; for a repeated idempotency key, the status of the first one now."`
 }
 
 func receiptOf(r store.Receipt) receipt { return receipt{r.ID, r.Status} }

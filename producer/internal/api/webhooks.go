@@ -34,7 +34,7 @@ type webhook struct {
 	WebhookID      *string         `json:"webhook_id" doc:"The webhook-id header. Null until a producer has seen the row."`
 	URL            string          `json:"url"`
 	Status         hook.Status     `json:"status" enum:"pending,processing,completed,failed"`
-	Reason         *hook.Reason    `json:"reason" doc:"Why it failed."`
+	Reason         *hook.Reason    `json:"reason" doc:"Why it failed, such as attempts_exhausted, gone or cancelled."`
 	Attempts       int             `json:"attempts"`
 	NextAttemptAt  *time.Time      `json:"next_attempt_at"`
 	CreatedAt      *time.Time      `json:"created_at"`

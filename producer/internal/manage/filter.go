@@ -25,7 +25,7 @@ type Filter struct {
 	EventType  string `json:"event_type,omitempty" query:"event_type"`
 	Since      string `json:"since,omitempty" query:"since" doc:"Created at or after this RFC 3339 time, or this date in UTC."`
 	Until      string `json:"until,omitempty" query:"until" doc:"Created before this RFC 3339 time, or this date in UTC."`
-	Payload    Fields `json:"payload,omitempty" query:"payload,explode" doc:"A dotted path and its value, such as data.user_id=42. All must match."`
+	Payload    Fields `json:"payload,omitempty" query:"payload,explode" nullable:"false" doc:"A dotted path and its value, such as data.user_id=42. All must match."`
 	Cursor     string `json:"cursor,omitempty" query:"cursor" doc:"The next_cursor of the answer before."`
 }
 

@@ -102,6 +102,9 @@ func atMost(field, value string, limit int) error {
 
 // target reads a URL, and checks that the table can hold it.
 func (m *Manager) target(raw string) (webhook.Target, error) {
+	if raw == "" {
+		return webhook.Target{}, refuse(Invalid, "url", "is required; give one such as https://example.com/hook")
+	}
 	if err := atMost("url", raw, webhook.MaxURL); err != nil {
 		return webhook.Target{}, err
 	}

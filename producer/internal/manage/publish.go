@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/hookqueue/hookqueue/shared/store"
@@ -146,12 +147,17 @@ func parseDeliverAt(text string) (time.Time, error) {
 	return at, err
 }
 
+// parseTime reads RFC 3339, and the forms of it that databases and PHP write: a space for the T, and a shorter offset.
 func parseTime(field, text string) (time.Time, error) {
-	at, err := time.Parse(time.RFC3339, text)
-	if err != nil && text != "" {
-		return at, refuse(Invalid, field, "must be a time with its zone, such as 2030-01-31T09:00:00Z or 2030-01-31T06:00:00-03:00")
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, nil
 	}
-	return at, nil
+	for _, offset := range []string{"Z07:00", "Z0700", "Z07"} {
+		if at, err := time.Parse("2006-01-02T15:04:05"+offset, strings.Replace(text, " ", "T", 1)); err == nil {
+			return at, nil
+		}
+	}
+	return time.Time{}, refuse(Invalid, field, "must be a time with its zone, such as 2030-01-31T09:00:00Z or 2030-01-31T06:00:00-03:00")
 }
 
 func (m *Manager) insertWebhooks(ctx context.Context, hooks []store.NewWebhook) ([]store.Receipt, error) {

@@ -1,0 +1,58 @@
+package api
+
+import (
+	"encoding/json"
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+func (s *server) serveDocument(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(s.huma.OpenAPI())
+}
+
+// documentBody comes after huma.Register, which would read a body that it knew of.
+func (s *server) documentBody(method, path string, body reflect.Type) {
+	document := s.huma.OpenAPI()
+	op := document.Paths[path].Post
+	if method == http.MethodPatch {
+		op = document.Paths[path].Patch
+	}
+	schema := document.Components.Schemas.Schema(body, true, "")
+	fields := document.Components.Schemas.SchemaFromRef(schema.Ref)
+	if body == reflect.TypeFor[newEndpoint]() {
+		fields.Required = []string{"url"} // It shares its fields with a change, where all are optional.
+	}
+	op.RequestBody = &huma.RequestBody{Required: len(fields.Required) > 0, Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}}
+}
+
+func documentedScopes(scope string) []string {
+	if scope == anyScope {
+		return []string{}
+	}
+	return []string{scope}
+}
+
+// completeDocument narrows huma's general description of a problem to those that we send.
+func (s *server) completeDocument() {
+	document := s.huma.OpenAPI()
+	document.Info.Description = "Publish webhooks and events, search and replay them, and manage endpoints and keys. " +
+		"Each operation names the scope that a key needs; admin may do everything."
+	schemas := document.Components.Schemas.Map()
+	problem, cause := schemas["ErrorModel"], schemas["ErrorDetail"]
+	problem.Required, cause.Required = []string{"title", "status", "detail"}, []string{"location", "message"}
+	problem.Properties = map[string]*huma.Schema{
+		"title":  {Type: huma.TypeString, Description: "The name of the HTTP status."},
+		"status": {Type: huma.TypeInteger},
+		"detail": {Type: huma.TypeString, Description: "The cause and the cure, for people."},
+		"errors": {Type: huma.TypeArray, Items: problem.Properties["errors"].Items, Description: "Present when one field is at fault."},
+	}
+	cause.Properties = map[string]*huma.Schema{
+		"location": {Type: huma.TypeString, Description: "The field's name, or body."},
+		"message":  {Type: huma.TypeString, Description: "Reads on from that name."},
+	}
+}

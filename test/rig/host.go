@@ -68,10 +68,18 @@ func FreeAddr() string {
 			continue
 		}
 		reservations.Store(addr, twin)
-		if listener, err := net.Listen("tcp", addr); err == nil && listener.Close() == nil {
+		if canListen(addr) {
 			return addr
 		}
 	}
+}
+
+// canListen lets no child start meanwhile, since one would keep the port open until its exec.
+func canListen(addr string) bool {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	listener, err := net.Listen("tcp", addr)
+	return err == nil && listener.Close() == nil
 }
 
 func portOf(addr string) string {

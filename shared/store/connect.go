@@ -41,7 +41,7 @@ func openMySQL(cfg config.Config) (pools, error) {
 		problems = append(problems, c.Apply(mysql.Charset("utf8mb4", "utf8mb4_general_ci")))
 		connector, err := mysql.NewConnector(c)
 		problems = append(problems, err)
-		db := sql.OpenDB(connector)
+		db := sql.OpenDB(readCommitted{connector})
 		db.SetMaxOpenConns(size)
 		db.SetMaxIdleConns(size)
 		db.SetConnMaxIdleTime(5 * time.Second)

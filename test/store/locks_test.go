@@ -1,0 +1,32 @@
+package store_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/test/rig"
+)
+
+func TestTheResultOfADeletedRowHoldsUpNoInsert(t *testing.T) {
+	on(t, everyMySQL, func(t *testing.T, d *db) {
+		const insert = "INSERT INTO wp_webhook_queue (id, url, payload) VALUES (?, 'u', '{}')"
+		// Finish passes the place of row 20, and then waits for row 30 with its locks held.
+		other := must(d.sql.DB.Begin())(t)
+		must(other.Exec(insert, 30))(t)
+		finished := make(chan error)
+		go func() { finished <- d.Finish(d.ctx, []store.Result{{ID: 20, Holder: 1}, {ID: 30, Holder: 1}}) }()
+		rig.Eventually(t, "Finish waits", func() bool {
+			time.Sleep(110 * time.Millisecond) // The server refreshes this view only after a tenth of a second unread.
+			return d.sql.Int(t, `SELECT COUNT(*) FROM information_schema.innodb_trx JOIN information_schema.processlist
+				ON id = trx_mysql_thread_id WHERE db = DATABASE() AND trx_state = 'LOCK WAIT'`) > 0
+		})
+
+		d.sql.Exec(t, "SET innodb_lock_wait_timeout = 1; "+insert, 25)
+
+		require.NoError(t, other.Rollback())
+		require.NoError(t, <-finished)
+	})
+}

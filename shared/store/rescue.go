@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
@@ -21,9 +22,9 @@ func (s *Store) RescueStrays(ctx context.Context) (int, error) {
 	return s.rescue(ctx, isStray, toUnsorted)
 }
 
-// RescueAbandoned takes back the rows of consumers that have gone silent.
-func (s *Store) RescueAbandoned(ctx context.Context) (int, error) {
-	return s.rescue(ctx, isAbandoned, toWaiting)
+// RescueAbandoned takes back the rows of consumers that had gone silent by the given time of the database's clock.
+func (s *Store) RescueAbandoned(ctx context.Context, by time.Time) (int, error) {
+	return s.rescue(ctx, fmt.Sprintf("%s AND lease_until <= %d", isAbandoned, by.UnixMilli()), toWaiting)
 }
 
 func (s *Store) rescue(ctx context.Context, stuck, assignments string) (int, error) {

@@ -91,7 +91,7 @@ func (d *db) costs() map[string]int {
 		"OutOfTurn":        func() (any, error) { return s.OutOfTurn(ctx, inLine) },
 		"Waiting":          func() (any, error) { return s.Waiting(ctx, inLine) },
 		"RescueStrays":     func() (any, error) { return s.RescueStrays(ctx) },
-		"RescueAbandoned":  func() (any, error) { return s.RescueAbandoned(ctx) },
+		"RescueAbandoned":  func() (any, error) { return s.RescueAbandoned(ctx, time.Now()) },
 		"RenewUnclaimed":   func() (any, error) { return s.RenewUnclaimed(ctx, time.Minute) },
 		"FailOrphans":      func() (any, error) { return s.FailOrphans(ctx, 4) },
 		"PendingEvents":    func() (any, error) { return s.PendingEvents(ctx) },

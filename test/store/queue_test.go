@@ -127,11 +127,12 @@ func TestRenewedLeaseIsNotRescued(t *testing.T) {
 		claim := d.claim(rows)[0]
 		d.edit(id, "lease_until = 1")
 		require.NoError(t, d.Renew(d.ctx, []int64{id}, []int64{claim.Holder}))
-		require.Zero(t, must(d.RescueAbandoned(d.ctx))(t))
+		require.Zero(t, must(d.RescueAbandoned(d.ctx, time.Now()))(t))
 		require.Zero(t, must(d.RescueStrays(d.ctx))(t))
 
-		d.edit(id, "lease_until = 1")
-		require.Equal(t, 1, must(d.RescueAbandoned(d.ctx))(t))
+		d.edit(id, "lease_until = 2000")
+		require.Zero(t, must(d.RescueAbandoned(d.ctx, time.UnixMilli(1000)))(t), "it ran out during a stall of the caller")
+		require.Equal(t, 1, must(d.RescueAbandoned(d.ctx, time.Now()))(t))
 	})
 }
 

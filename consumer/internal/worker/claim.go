@@ -34,11 +34,12 @@ func (w *Worker) claim(ctx, drain context.Context, messages []broker.Message) er
 	fence := store.NewFence()
 	var jobs []*job
 	err := w.database.Retry(ctx, func() error {
+		began := time.Now()
 		claims, err := w.store.Claim(drain, ids, tickets, fence)
 		if err != nil {
 			return err
 		}
-		jobs = batch.Map(claims, func(c store.Claim) *job { return &job{Claim: c} })
+		jobs = batch.Map(claims, func(c store.Claim) *job { return &job{Claim: c, claimed: began} })
 		return w.judge(drain, jobs)
 	})
 	if err != nil {

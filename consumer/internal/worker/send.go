@@ -54,6 +54,10 @@ func (w *Worker) deliver(ctx context.Context, j *job) store.Move {
 	if !json.Valid(j.Body) {
 		return fail(webhook.InvalidPayload)
 	}
+	// After a stall this long, the row may be another consumer's.
+	if time.Since(j.claimed) > w.cfg.Lease {
+		return noRoom
+	}
 	j.attempt = w.attempt(j)
 	next := w.cfg.RetryDelays.After(j.attempt.Number, j.attempt.Kind, j.attempt.Outcome)
 	j.attempt.Counted = next.Counted

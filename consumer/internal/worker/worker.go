@@ -47,6 +47,7 @@ type job struct {
 	to      webhook.Destination // as it was at the claim
 	target  webhook.Target
 	headers map[string]string
+	claimed time.Time // just before its lease began
 	since   time.Time // when it came to the gate
 	crowded bool      // the gate had no room for it
 	move    store.Move

@@ -12,10 +12,14 @@ import (
 type rescuer struct {
 	*Relay
 	inTouchSince, lastPass time.Time // with the database, without a break
+	asOf                   time.Time // the database's clock at the start of this pass
 }
 
-func (r *rescuer) pass(ctx context.Context) (time.Duration, error) {
-	if err := r.countConsumers(ctx); err != nil {
+func (r *rescuer) pass(ctx context.Context) (_ time.Duration, err error) {
+	if r.asOf, err = r.store.Now(ctx); err == nil {
+		err = r.countConsumers(ctx)
+	}
+	if err != nil {
 		r.lastPass = time.Time{}
 		return 0, err
 	}
@@ -57,11 +61,12 @@ func (r *rescuer) countConsumers(ctx context.Context) error {
 func (r *rescuer) strays(ctx context.Context) (int, error) { return r.store.RescueStrays(ctx) }
 
 // abandoned is patient: after an outage of the database, holders get one lease to write the results that they kept.
+// An outage may also begin in the middle of a pass, so a lease counts only if it had run out before.
 func (r *rescuer) abandoned(ctx context.Context) (int, error) {
 	if time.Since(r.inTouchSince) < r.cfg.Lease {
 		return 0, nil
 	}
-	return r.store.RescueAbandoned(ctx)
+	return r.store.RescueAbandoned(ctx, r.asOf)
 }
 
 // unclaimed publishes again only while a consumer is live, or the broker would fill with copies.

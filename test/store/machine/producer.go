@@ -70,7 +70,7 @@ func (m *machine) withdraw() {
 func (m *machine) rescue() {
 	_, err := m.store.RescueStrays(m.ctx)
 	require.NoError(m.t, err)
-	_, err = m.store.RescueAbandoned(m.ctx)
+	_, err = m.store.RescueAbandoned(m.ctx, time.Now())
 	require.NoError(m.t, err)
 	for _, c := range m.claims {
 		if r := m.rows[c.ID]; r != nil && c.void && r.holder == c.Holder {

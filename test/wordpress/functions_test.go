@@ -60,16 +60,30 @@ func TestSendAndPublish(t *testing.T) {
 
 		t.Run("bad input gives a WP_Error", func(t *testing.T) { badInput(t, b, direct.URL) })
 
+		t.Run("the manual's calls work", func(t *testing.T) {
+			b.php(t, "%s", snippet(t, "From PHP", direct.URL))
+			events := b.news(t)
+			require.Len(t, events, 1)
+			require.JSONEq(t, `{"order":7}`, events[0].raw)
+			require.Equal(t, 1, b.store.Int(t, "SELECT COUNT(*) FROM old_webhook_queue WHERE status = 'pending' AND url = ?", direct.URL+"/orders"))
+		})
+
 		t.Run("the manual's hook works without the plugin", func(t *testing.T) {
-			manual, err := os.ReadFile(filepath.Join(rig.Root(), "docs", "wordpress.md"))
-			require.NoError(t, err)
-			hook := regexp.MustCompile("(?s)## Without the plugin.*?```php\n(.*?)```").FindSubmatch(manual)[1]
-			code := strings.NewReplacer("https://example.com/webhooks", direct.URL).Replace(string(hook))
+			code := snippet(t, "Without the plugin", direct.URL)
 			id := b.id(t, `(function () { add_filter('hookqueue_silence', '__return_true'); %s
 				return wp_insert_post(['post_title' => 'Plain', 'post_status' => 'publish']); })()`, code)
 			require.Contains(t, direct.Next(t).Payload, fmt.Sprintf(`"id":%d`, id))
 		})
 	})
+}
+
+// snippet is the PHP under that heading of the manual, aimed at the given receiver.
+func snippet(t *testing.T, heading, receiver string) string {
+	manual, err := os.ReadFile(filepath.Join(rig.Root(), "docs", "wordpress.md"))
+	require.NoError(t, err)
+	found := regexp.MustCompile("(?s)## " + heading + ".*?```php\n(.*?)```").FindSubmatch(manual)
+	require.NotNil(t, found)
+	return strings.ReplaceAll(string(found[1]), "https://example.com", receiver)
 }
 
 func badInput(t *testing.T, b *blog, url string) {
@@ -82,6 +96,7 @@ func badInput(t *testing.T, b *blog, url string) {
 		`hookqueue_send("$url/a\nb", [])`:                                    "invalid_url",
 		`hookqueue_send($url . '/' . str_repeat('x', 2048), [])`:             "invalid_url",
 		`hookqueue_send($url, null)`:                                         "invalid_payload",
+		`hookqueue_send($url, ' null')`:                                      "invalid_payload",
 		`hookqueue_send($url, '{"a":')`:                                      "invalid_payload",
 		`hookqueue_send($url, '"\ud800"')`:                                   "invalid_payload",
 		`hookqueue_send($url, [NAN])`:                                        "invalid_payload",
@@ -98,6 +113,8 @@ func badInput(t *testing.T, b *blog, url string) {
 		`hookqueue_send($url, [], ['headers' => ['X-A' => "1\r\nX-B: 2"]])`:  "invalid_headers",
 		`hookqueue_send($url, [], ['headers' => ['X-A: 1']])`:                "invalid_headers",
 		`hookqueue_send($url, [], ['headers' => ['Webhook-Id' => '1']])`:     "invalid_headers",
+		`hookqueue_send($url, [], ['headers' => ['Expect' => '1']])`:         "invalid_headers",
+		`hookqueue_send($url, [], ['headers' => ['X-A' => 1, 'x-a' => 2]])`:  "invalid_headers",
 		`hookqueue_publish('order paid', [])`:                                "invalid_type",
 		`hookqueue_publish([], [])`:                                          "invalid_type",
 		`hookqueue_publish('order.paid', 5)`:                                 "invalid_payload",

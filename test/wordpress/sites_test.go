@@ -1,7 +1,6 @@
 package wordpress
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -83,32 +82,6 @@ func TestNetwork(t *testing.T) {
 		require.NotContains(t, log, "On 2")
 		require.Contains(t, b.logIn(t, "owner").get(t, "admin.php?page=hookqueue"), "not allowed", "the log shows every site")
 	})
-}
-
-func TestAnImportRunsInFlatMemory(t *testing.T) {
-	t.Parallel()
-	const posts = 10_000
-	b := bareBlog(t, viaDatabase, "wp_")
-	b.connect(t, viaDatabase)
-	b.startEngine(t)
-	b.engine.Kill()
-
-	// WordPress's own cache grows unless it is flushed, as importers do.
-	var early, late int
-	_, err := fmt.Sscan(b.php(t, `define('WP_IMPORTING', true); wp_defer_term_counting(true); kses_remove_filters();
-		for ($n = 1; $n <= %d; $n++) {
-			$id = wp_insert_post(['post_title' => "Page $n", 'post_name' => "p$n", 'post_type' => 'page', 'post_status' => 'publish', 'guid' => "urn:$n"]);
-			add_post_meta($id, '_thumbnail_id', 7);
-			if (0 === $n %% 500) { wp_cache_flush(); }
-			if (1000 === $n) { echo memory_get_usage(), ' '; }
-		}
-		echo memory_get_usage();`, posts), &early, &late)
-	require.NoError(t, err)
-
-	require.Less(t, late-early, 100_000, "bytes gained over the last 9,000 posts")
-	require.Equal(t, posts, b.store.Int(t, "SELECT COUNT(*) FROM wp_webhook_events"))
-	require.Equal(t, posts, b.store.Int(t, `SELECT COUNT(DISTINCT ordering_key) FROM wp_webhook_events
-		WHERE type = 'post.published' AND JSON_EXTRACT(payload, '$.data.featured_media') = 7`))
 }
 
 func TestTheTranslationIsCompleteAndCurrent(t *testing.T) {

@@ -1,9 +1,11 @@
 package wp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -16,8 +18,9 @@ import (
 const NoFinishRequest = "disable_functions=fastcgi_finish_request"
 
 // Serve starts four PHP workers with the given php.ini settings, and nginx on the site's address.
+// HQ_PHP_FPM names another php-fpm than Debian's.
 func (s *Site) Serve(settings ...string) error {
-	programs, _ := filepath.Glob("/usr/sbin/php-fpm*")
+	programs, _ := filepath.Glob(cmp.Or(os.Getenv("HQ_PHP_FPM"), "/usr/sbin/php-fpm*"))
 	if len(programs) == 0 {
 		return errors.New("php-fpm is not installed; scripts/test installs it")
 	}

@@ -19,7 +19,7 @@ final class Input {
 	private const LAST_SECOND      = 2147483647;
 
 	private const HEADER_NAME     = '/^[!#$%&\'*+.^_`|~0-9A-Za-z-]+$/D';
-	private const RESERVED_HEADER = '/^(host|connection|content-length|transfer-encoding|webhook-(id|timestamp|signature)|hookqueue-.*)$/i';
+	private const RESERVED_HEADER = '/^(host|(proxy-)?connection|keep-alive|upgrade|te|trailer|expect|content-length|transfer-encoding|webhook-(id|timestamp|signature)|hookqueue-(attempt|event-type))$/i';
 
 	/**
 	 * @param mixed $url
@@ -127,6 +127,9 @@ final class Input {
 				/* translators: %s: the name of an HTTP header. */
 				throw new Failure( 'invalid_headers', sprintf( __( 'The engine sets the header “%s” itself.', 'hookqueue' ), $name ) );
 			}
+		}
+		if ( count( array_change_key_case( $headers ) ) < count( $headers ) ) {
+			throw new Failure( 'invalid_headers', __( 'Two headers have the same name. Keep one.', 'hookqueue' ) );
 		}
 		if ( strlen( implode( '', array_keys( $headers ) ) . implode( '', $headers ) ) > self::MAX_HEADER_BYTES ) {
 			throw new Failure( 'invalid_headers', __( 'The headers may have at most 8 KiB together.', 'hookqueue' ) );

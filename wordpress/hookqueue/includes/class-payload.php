@@ -52,6 +52,9 @@ final class Payload {
 			self::inspect( $payload, 1 );
 			$json = wp_json_encode( $payload, JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION, self::MAX_DEPTH );
 		} else {
+			$json = 'null';
+		}
+		if ( 'null' === $json ) {
 			throw new Failure( 'invalid_payload', __( 'The payload must be an array, an object or JSON text.', 'hookqueue' ) );
 		}
 		if ( false === $json ) {

@@ -98,6 +98,17 @@ func TestRelay(t *testing.T) {
 		return func() bool { return strings.Contains(b.php(t, `echo Hookqueue\Backoff::last_error();`), words) }
 	}
 
+	t.Run("a command leaves the relaying to the web server", func(t *testing.T) {
+		out := b.php(t, `wp_insert_post(['post_title' => 'From a worker', 'post_status' => 'publish']);
+			add_filter('pre_http_request', fn($reply, $args, $url) => 0 === strpos($url, HOOKQUEUE_URL) ? exit('called the engine') : $reply, 10, 3);
+			add_filter('http_request_args', fn($args) => ['timeout' => 30] + $args);
+			hookqueue_flush();
+			while ($wpdb->get_var('SELECT COUNT(*) FROM wp_hookqueue_outbox') && timer_float() < 40) { usleep(10000); }
+			echo $wpdb->get_var('SELECT COUNT(*) FROM wp_hookqueue_outbox');`)
+		require.Equal(t, "0", out, "rows in the outbox while the command still runs")
+		require.Len(t, b.news(t), 1)
+	})
+
 	t.Run("a lost confirmation doubles nothing", func(t *testing.T) {
 		b.behindProxy(t, func(w http.ResponseWriter, r *http.Request, engine http.Handler) {
 			engine.ServeHTTP(httptest.NewRecorder(), r)

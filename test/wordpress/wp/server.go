@@ -8,13 +8,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/hookqueue/hookqueue/test/rig"
 )
 
-// NoFinishRequest is an option for Serve: as under Apache's mod_php, PHP cannot work on after the response.
+// NoFinishRequest is an option for Serve: as under Apache's mod_php, PHP cannot work on after the response,
+// and a request is served even if its client has left.
 const NoFinishRequest = "disable_functions=fastcgi_finish_request"
 
 // Serve starts four PHP workers with the given php.ini settings, and nginx on the site's address.
@@ -24,7 +26,7 @@ func (s *Site) Serve(settings ...string) error {
 	if len(programs) == 0 {
 		return errors.New("php-fpm is not installed; scripts/test installs it")
 	}
-	if err := s.configure(); err != nil {
+	if err := s.configure(slices.Contains(settings, NoFinishRequest)); err != nil {
 		return err
 	}
 	fpm := append(s.core.phpOptions(), "--allow-to-run-as-root", "--fpm-config", filepath.Join(s.Dir, "fpm.conf"))
@@ -58,13 +60,13 @@ func (s *Site) Stop() {
 	s.servers = nil
 }
 
-func (s *Site) configure() error {
+func (s *Site) configure(likeApache bool) error {
 	templates, err := template.ParseFS(files, "files/*.conf")
 	if err != nil {
 		return err
 	}
 	values := map[string]any{
-		"Dir": s.Dir, "Core": s.core.root(), "Addr": s.Addr, "FPMAddr": rig.FreeAddr(),
+		"Dir": s.Dir, "Core": s.core.root(), "Addr": s.Addr, "FPMAddr": rig.FreeAddr(), "LikeApache": likeApache,
 		"TempKinds": []string{"client_body", "fastcgi", "proxy", "scgi", "uwsgi"},
 	}
 	for _, name := range []string{"fpm.conf", "nginx.conf"} {

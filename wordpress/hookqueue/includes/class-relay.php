@@ -25,7 +25,7 @@ final class Relay {
 	 * Whether a new run would get anywhere.
 	 */
 	public function is_wanted(): bool {
-		return ! Site::is_copy() && ! Backoff::is_waiting() && ! $this->outbox->is_locked();
+		return ! Site::is_copy() && ! Backoff::is_waiting() && $this->outbox->has_waiting() && ! $this->outbox->is_locked();
 	}
 
 	/**

@@ -11,8 +11,7 @@ final class Waker {
 
 	public const HOOK = 'hookqueue_relay';
 
-	private const RECURRENCE  = 'hookqueue_minute';
-	private const NO_LOOPBACK = 'hookqueue_no_loopback';
+	private const RECURRENCE = 'hookqueue_minute';
 
 	private Relay $relay;
 	private bool $armed = false;
@@ -26,7 +25,7 @@ final class Waker {
 		add_action( self::HOOK, array( $this, 'run' ) );
 		// A site that cannot reach itself has no WP-Cron either, but its editors' browsers call in the background.
 		add_action( 'heartbeat_tick', array( $this, 'run_unless_backing_off' ) );
-		add_action( 'wp_ajax_nopriv_' . self::HOOK, array( $this, 'answer_loopback' ) );
+		add_action( 'wp_ajax_nopriv_' . Loopback::ACTION, array( $this, 'answer_loopback' ) );
 	}
 
 	public static function schedule(): void {
@@ -54,7 +53,7 @@ final class Waker {
 
 	public function run(): void {
 		if ( $this->relay->run() ) {
-			$this->wake_elsewhere();
+			Loopback::ask();
 		}
 	}
 
@@ -74,73 +73,44 @@ final class Waker {
 	}
 
 	/**
-	 * Asks another PHP worker to relay, without waiting for its answer.
-	 *
-	 * @return bool False if the site cannot reach itself.
+	 * For when no editor waits: has another worker relay, or relays here if the site cannot reach itself.
 	 */
-	public function wake_elsewhere(): bool {
-		if ( ! $this->relay->is_wanted() ) {
-			return true;
+	public function wake_now(): void {
+		if ( $this->relay->is_wanted() && ! Loopback::ask() ) {
+			$this->relay->run();
 		}
-		if ( get_site_transient( self::NO_LOOPBACK ) ) {
-			return false;
-		}
-		$sent = $this->post_and_hang_up( admin_url( 'admin-ajax.php?action=' . self::HOOK ), array( 'key' => wp_hash( self::HOOK ) ) );
-		// A command may run where the site's address means nothing; that says nothing about the web server.
-		if ( ! $sent && 'cli' !== PHP_SAPI ) {
-			set_site_transient( self::NO_LOOPBACK, true, 10 * MINUTE_IN_SECONDS );
-		}
-		return $sent;
 	}
 
 	public function answer_loopback(): void {
-		$key = $_POST['key'] ?? '';
-		if ( ! is_string( $key ) || ! hash_equals( wp_hash( self::HOOK ), $key ) ) {
-			wp_die( '', '', 403 );
-		}
-		ignore_user_abort( true );
+		Loopback::accept();
+		$this->finish_response();
 		$this->run_unless_backing_off();
 		wp_die();
 	}
 
 	private function wake_at_end(): void {
+		if ( 'cli' === PHP_SAPI ) {
+			$this->wake_now();
+		} elseif ( $this->finish_response() ) {
+			$this->run_unless_backing_off();
+		} elseif ( $this->relay->is_wanted() ) {
+			Loopback::ask_and_hang_up();
+		}
+	}
+
+	/**
+	 * @return bool False where PHP cannot work on after the response, as under mod_php.
+	 */
+	private function finish_response(): bool {
 		$finish = current( array_filter( array( 'fastcgi_finish_request', 'litespeed_finish_request' ), 'function_exists' ) );
 		if ( ! $finish ) {
-			if ( ! $this->wake_elsewhere() && 'cli' === PHP_SAPI ) {
-				$this->relay->run();
-			}
-			return;
+			return false;
 		}
 		ignore_user_abort( true );
 		if ( function_exists( 'session_write_close' ) ) {
 			session_write_close();
 		}
 		$finish();
-		$this->run_unless_backing_off();
-	}
-
-	/**
-	 * With cURL a "non-blocking" request still waits for the answer; only the socket transport hangs up.
-	 *
-	 * @param array<string, string> $body
-	 */
-	private function post_and_hang_up( string $url, array $body ): bool {
-		$use_socket = static function ( $url, $headers, $data, $method, array &$options ): void {
-			$options['transport'] = class_exists( 'WpOrg\Requests\Transport\Fsockopen' ) ? 'WpOrg\Requests\Transport\Fsockopen' : 'Requests_Transport_fsockopen';
-
-			$options['connect_timeout'] = 1;
-		};
-		add_action( 'requests-requests.before_request', $use_socket, 10, 5 );
-		$response = wp_remote_post(
-			$url,
-			array(
-				'body'      => $body,
-				'blocking'  => false,
-				'timeout'   => 1,
-				'sslverify' => apply_filters( 'https_local_ssl_verify', false, $url ),
-			)
-		);
-		remove_action( 'requests-requests.before_request', $use_socket );
-		return ! is_wp_error( $response );
+		return true;
 	}
 }

@@ -45,5 +45,5 @@ function hookqueue_publish( $type, $payload, $args = array() ) {
  */
 function hookqueue_flush(): void {
 	$GLOBALS['hookqueue']->changes->publish_all();
-	$GLOBALS['hookqueue']->waker->wake_elsewhere();
+	$GLOBALS['hookqueue']->waker->wake_now();
 }

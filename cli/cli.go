@@ -26,6 +26,8 @@ type usageError struct{ error }
 // unavailableError is a failure that may pass by itself.
 type unavailableError struct{ error }
 
+func (e unavailableError) Unwrap() error { return e.error }
+
 // Run runs the command that args name, and returns the exit code.
 func Run(ctx context.Context, args []string) int {
 	root, understood := rootCommand(), false

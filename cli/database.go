@@ -18,7 +18,7 @@ func migrateCommand() *cobra.Command {
 
 A producer does this at start, except for a step that copies the queue, such as widening url
 in an old table. This command takes those steps too. Writers wait meanwhile, so choose a quiet time.`,
-		Example: "  HOOKQUEUE_DATABASE_URL=mysql://admin:password@localhost/wordpress hookqueue migrate",
+		Example: "  HOOKQUEUE_DATABASE_URL=mysql://admin@localhost/wordpress hookqueue migrate",
 		Args:    arguments(0, 0),
 		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
 			db, err := store.Open(cfg)

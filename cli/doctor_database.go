@@ -27,6 +27,9 @@ func (c *checkup) checkDatabase(ctx context.Context) {
 		c.ok("database", "embedded, in "+c.cfg.DataDir)
 	} else {
 		if server, err = db.Diagnose(ctx); err != nil {
+			if ctx.Err() != nil {
+				err = fmt.Errorf("no answer in %v; check that the server is not stuck, and that no firewall drops its packets", checkTimeout)
+			}
 			c.failed("database", fmt.Errorf("%s: %w", databaseName(c.cfg), err), databaseCure)
 			return
 		}
@@ -40,7 +43,7 @@ func (c *checkup) checkDatabase(ctx context.Context) {
 		return
 	}
 	if err := db.Load(ctx); err != nil {
-		c.failed("tables", err, "correct it, and run this again")
+		c.checkUnloaded(err)
 		return
 	}
 	c.ok("tables", c.cfg.TablePrefix+"webhook_* are up to date")
@@ -48,6 +51,15 @@ func (c *checkup) checkDatabase(ctx context.Context) {
 		c.checkPacket(server.Packet, db.Limits().Payload)
 	}
 	c.checkConsumers(ctx, db)
+}
+
+func (c *checkup) checkUnloaded(err error) {
+	if store.NeedsMigrating(err) {
+		c.problem("tables", c.cfg.TablePrefix+"webhook_* are missing or out of date",
+			"start a producer, or run `hookqueue migrate`; if a producer runs, compare its HOOKQUEUE_TABLE_PREFIX with this one")
+	} else {
+		c.failed("tables", err, "correct it, and run this again")
+	}
 }
 
 func (c *checkup) checkServer(d store.Diagnosis) {

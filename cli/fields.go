@@ -131,10 +131,10 @@ func asHeaders(text string, soFar any) (any, error) {
 }
 
 // parseTime reads a time, in now's zone unless it names one, or a span from now in the given direction.
-func parseTime(text string, now time.Time, direction time.Duration) (string, error) {
+func parseTime(text string, now time.Time, direction int) (string, error) {
 	text = strings.TrimSpace(text)
 	if span, ok := parseSpan(text); ok {
-		return now.Add(direction * span).Format(time.RFC3339Nano), nil
+		return now.Add(time.Duration(direction) * span).Format(time.RFC3339Nano), nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
 		if t, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), now.Location()); err == nil {

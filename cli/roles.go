@@ -63,7 +63,7 @@ func roleCommand(name string, roles role, short, long string) *cobra.Command {
 func welcome(out io.Writer, cfg config.Config, address string) {
 	place, token := cfg.TokenFile(), fmt.Sprintf("$(cat '%s')", cfg.TokenFile())
 	if cfg.APIToken != "" {
-		place, token = "HOOKQUEUE_API_TOKEN", "$HOOKQUEUE_API_TOKEN"
+		place, token = "HOOKQUEUE_API_TOKEN", "$HOOKQUEUE_API_TOKEN" //nolint:gosec // The name, not the value.
 	}
 	fmt.Fprintf(out, `
 The API and the dashboard are at %[1]s, and the token is in %[2]s. Send a webhook:

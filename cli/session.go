@@ -87,7 +87,7 @@ func forEach(noun string, args []string, act func(id string) error) error {
 		} else if err != nil && len(ids) > 1 {
 			err = fmt.Errorf("%s %s: %w", noun, id, err)
 		}
-		if failures = append(failures, err); err != nil && !is[*problemError](err) {
+		if failures = append(failures, err); is[unavailableError](err) || err != nil && !is[*problemError](err) {
 			break
 		}
 	}

@@ -54,6 +54,9 @@ func OpenExisting(cfg config.Config) (*Store, error) {
 	return Open(cfg)
 }
 
+// NeedsMigrating tells an error of Load that Migrate would cure.
+func NeedsMigrating(err error) bool { return errors.Is(err, errNotMigrated) }
+
 // Diagnose examines MySQL or MariaDB. It needs neither Load nor the tables.
 func (s *Store) Diagnose(ctx context.Context) (Diagnosis, error) {
 	d, err := one(ctx, s, s.reader, func(d *Diagnosis) []any {

@@ -71,7 +71,7 @@ func mendAnOldTable(t *testing.T, sh shell) {
 
 	found := sh.troubles(1)
 	for _, want := range []string{
-		"problem tables: wp_webhook_queue is MyISAM", "warning charset: url is latin1", "url holds only 255",
+		"problem tables: wp_webhook_queue is MyISAM", "wp_webhook_* are missing or out of date", "warning charset: url is latin1", "url holds only 255",
 		"cut at 255 characters in 1 row, such as id 1", "UTC-03:00, and next_attempt_at looks written in another zone in 1 row, such as id 2",
 	} {
 		require.Contains(t, found, want)
@@ -109,7 +109,7 @@ func TestTheDoctorChecksTheBrokerAndItsQueues(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, rig.Stack{Rabbit: rabbit(t), MySQL: mariaDB(t)}, settings{"RETRY_DELAYS": "1s"})
 	require.Regexp(t, "problem broker: .*password", sh.with(settings{"AMQP_URL": "amqp://guest:hush@" + sh.Rabbit.Addr + "/"}).troubles(1))
-	require.Contains(t, sh.troubles(1), "problem topology: queue "+sh.Queue("deliver"))
+	require.Contains(t, sh.troubles(1), "problem topology: queue "+sh.Queue("deliver")+" is missing")
 	require.Equal(t, -1, sh.Rabbit.Depth(t, sh.Queue("deliver")), "the doctor changes nothing")
 
 	sh.Start(t, "producer")
@@ -119,6 +119,8 @@ func TestTheDoctorChecksTheBrokerAndItsQueues(t *testing.T) {
 	sh.Start(t, "consumer")
 	sh.awaitConsumer()
 	require.Empty(t, sh.troubles(0))
+	absent := rig.FreeAddr()
+	require.Regexp(t, "^warning broker: "+absent+": .*refused.*\n$", sh.with(settings{"AMQP_URL": "amqp://guest:hush@" + absent + "/," + sh.Rabbit.URL()}).troubles(0))
 
 	sh.Rabbit.Publish(t, sh.Queue("deliver"), "hello")
 	rig.Eventually(t, "the stranger is set aside", func() bool { return sh.Rabbit.Depth(t, sh.Queue("invalid")) == 1 })

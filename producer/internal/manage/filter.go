@@ -78,18 +78,18 @@ func (f Fields) parse() (fields []store.Field, err error) {
 		if !paired {
 			return nil, malformed
 		}
-		path := "$"
+		path := []byte("$")
 		for part := range strings.SplitSeq(strings.TrimPrefix(strings.TrimSpace(dotted), "$."), ".") {
 			match := pathPart.FindStringSubmatch(part)
 			if match == nil || part == "" {
 				return nil, malformed
 			}
 			if match[1] != "" {
-				path += `."` + match[1] + `"`
+				path = fmt.Appendf(path, `."%s"`, match[1])
 			}
-			path += match[2]
+			path = append(path, match[2]...)
 		}
-		fields = append(fields, store.Field{Path: path, Value: strings.TrimSpace(value)})
+		fields = append(fields, store.Field{Path: string(path), Value: strings.TrimSpace(value)})
 	}
 	return fields, nil
 }

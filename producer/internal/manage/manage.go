@@ -73,7 +73,7 @@ const (
 )
 
 // Refusal is a request that will not succeed as it stands. It reads as a sentence that starts with the field.
-type Refusal struct {
+type Refusal struct { //nolint:errname // It is an answer to a person, which pages show as such.
 	Objection Objection
 	Field     string
 	Problem   string

@@ -102,6 +102,9 @@ func (m *Manager) checkWebhook(in NewWebhook) (w store.NewWebhook, fingerprint i
 }
 
 func (m *Manager) checkEvent(in NewEvent) (e store.Content, fingerprint int64, err error) {
+	if in.Type == "" {
+		return e, 0, refuse(Invalid, "type", "is required; give one such as post.published")
+	}
 	if webhook.IsEngineEvent(in.Type) {
 		return e, 0, refuse(Invalid, "type", "starts with hookqueue., which is kept for the engine's own events; choose another")
 	}

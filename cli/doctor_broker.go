@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/sirupsen/logrus"
+
+	"github.com/hookqueue/hookqueue/shared/broker"
+	"github.com/hookqueue/hookqueue/shared/telemetry"
+)
+
+const brokerCure = "start RabbitMQ, or correct HOOKQUEUE_AMQP_URL: amqp or amqps, user, password, host, port (5672, not the management UI's) and virtual host"
+
+// checkBroker asks every node, and examines the queues through the first that answers.
+func (c *checkup) checkBroker(ctx context.Context) {
+	if len(c.cfg.AMQPURLs) == 0 {
+		c.ok("broker", "none; one `hookqueue serve` plays both roles")
+		return
+	}
+	log := logrus.New()
+	log.SetOutput(io.Discard)
+	var failures []string
+	answered := false
+	for _, node := range c.cfg.AMQPURLs {
+		cfg := c.cfg
+		cfg.AMQPURLs = []string{node}
+		rabbit := broker.NewRabbit(cfg, log, telemetry.NewLink("broker", log))
+		if queues, err := rabbit.Queues(ctx); err != nil && !isQueueError(err) {
+			failures = append(failures, fmt.Sprintf("%s: %v", hostOf(node), err))
+		} else if c.ok("broker", "RabbitMQ answers at "+hostOf(node)); !answered {
+			answered = true
+			c.checkTopology(ctx, rabbit, queues, err)
+		}
+		rabbit.Close()
+	}
+	report := c.problem
+	if answered {
+		report = c.warn
+	}
+	for _, failure := range failures {
+		report("broker", failure, brokerCure)
+	}
+}
+
+func isQueueError(err error) bool {
+	return strings.HasPrefix(err.Error(), "queue ") && (strings.Contains(err.Error(), "NOT_FOUND") || strings.Contains(err.Error(), "ACCESS_REFUSED"))
+}
+
+func hostOf(node string) string {
+	if parsed, err := url.Parse(node); err == nil {
+		return parsed.Host
+	}
+	return "a node"
+}
+
+func (c *checkup) checkTopology(ctx context.Context, rabbit broker.Transport, queues []broker.Queue, err error) {
+	if err == nil {
+		// Every queue exists, so declaring them makes nothing, and shows whether their arguments are ours.
+		err = rabbit.Connect(ctx)
+	} else if strings.Contains(err.Error(), "NOT_FOUND") {
+		queue, _, _ := strings.Cut(err.Error(), ": ")
+		c.problem("topology", queue+" is missing",
+			"start a producer, which declares it; if one runs, compare its HOOKQUEUE_QUEUE_PREFIX and HOOKQUEUE_RETRY_DELAYS with these, and read its log")
+		return
+	}
+	if err != nil {
+		c.failed("topology", err, "give the user configure, write and read permissions on "+c.cfg.QueuePrefix+".*")
+		return
+	}
+	c.ok("topology", counted(len(queues), "queue")+", as the settings need them")
+	if deliver := queues[0]; deliver.Consumers == 0 {
+		c.problem("topology", "nobody consumes "+deliver.Name, "start `hookqueue consumer` with this HOOKQUEUE_AMQP_URL and HOOKQUEUE_QUEUE_PREFIX")
+	}
+	if invalid := queues[len(queues)-1]; invalid.Messages > 0 {
+		c.warn("topology", fmt.Sprintf("%s holds %s from another program", invalid.Name, counted(invalid.Messages, "message")),
+			"read them in the management UI to find the sender, and purge the queue")
+	}
+}

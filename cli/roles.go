@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"runtime"
 	"time"
 
 	"github.com/sirupsen/logrus"
@@ -19,6 +20,8 @@ import (
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/telemetry"
 )
+
+const heapFloor = 10 << 20
 
 type role int
 
@@ -76,6 +79,8 @@ The API and the dashboard are at %[1]s, and the token is in %[2]s. Send a webhoo
 
 // runRoles opens what the roles need, and runs them until ctx ends. A producer calls listening once it has its address.
 func runRoles(ctx context.Context, cfg config.Config, log *logrus.Logger, roles role, listening func(address, token string)) error {
+	// The live heap is a few megabytes, so the collector would run all the time. This is never touched, and only spaces its runs.
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	db, err := store.Open(cfg)
 	if err != nil {
 		return err

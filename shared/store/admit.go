@@ -80,7 +80,7 @@ func (s *Store) Due(ctx context.Context, room map[webhook.DestinationID]int, pat
 	selects := make([]string, 0, len(room))
 	for destination, limit := range room {
 		due := fmt.Sprintf(s.dialect.nullOrDue, waitingFor(destination), admissible+" ORDER BY next_attempt_at, id")
-		selects = append(selects, fmt.Sprintf("SELECT * FROM (%s LIMIT %d) d%d", due, limit, len(selects)))
+		selects = append(selects, fmt.Sprintf(s.dialect.unionPart, fmt.Sprintf("%s LIMIT %d", due, limit)))
 	}
 	return collect(ctx, s, s.reader, candidateFields, strings.Join(selects, " UNION ALL "))
 }

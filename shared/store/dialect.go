@@ -10,6 +10,8 @@ import (
 type dialect struct {
 	primaryHint  string
 	indexHint    string // of an index's name
+	unchecked    string // before an UPDATE that leaves the payload alone, which MariaDB would parse again
+	unionPart    string // of a SELECT with its own ORDER BY and LIMIT
 	forUpdate    string
 	insertIgnore string
 	nowMillis    string
@@ -26,6 +28,8 @@ type dialect struct {
 var mysqlDialect = dialect{
 	primaryHint:  "FORCE INDEX (PRIMARY)",
 	indexHint:    "FORCE INDEX (`%s`)",
+	unchecked:    "/*M!100201 SET STATEMENT check_constraint_checks = 0 FOR */ ",
+	unionPart:    "(%s)",
 	forUpdate:    "FOR UPDATE",
 	insertIgnore: "INSERT IGNORE",
 	nowMillis:    "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)",
@@ -47,6 +51,7 @@ var mysqlDialect = dialect{
 var sqliteDialect = dialect{
 	primaryHint:  "NOT INDEXED",
 	indexHint:    "INDEXED BY `%s`",
+	unionPart:    "SELECT * FROM (%s)",
 	insertIgnore: "INSERT OR IGNORE",
 	nowMillis:    "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	toDatetime:   "datetime((%s + 999) / 1000, 'unixepoch')",

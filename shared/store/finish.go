@@ -84,7 +84,7 @@ func (s *Store) Finish(ctx context.Context, results []Result) error {
 		}
 		for next, ids := range steps {
 			assignments, args := s.assignments(next)
-			if _, err := s.execOn(ctx, tx, "UPDATE {queue} {by_id} SET "+assignments+" WHERE id IN "+list(ids), args...); err != nil {
+			if _, err := s.execOn(ctx, tx, "{update_queue} SET "+assignments+" WHERE id IN "+list(ids), args...); err != nil {
 				return err
 			}
 		}

@@ -31,6 +31,8 @@ type NewWebhook struct {
 	Headers     string
 	DeliverAt   time.Time
 	EventID     int64
+	Ticket      int64         // set if the row is admitted as it is inserted
+	Patience    time.Duration // its lease then
 }
 
 // Size is roughly the bytes that the content takes in a statement.
@@ -72,7 +74,7 @@ func (s *Store) InsertEvents(ctx context.Context, events []Content) ([]Receipt, 
 func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
 	columns, payload := s.payloadColumns()
 	query := []byte("INSERT INTO {queue} (" + columns + `, url, url_sum, headers, ordering_key, idempotency_key, fingerprint,
-		endpoint_id, event_id, event_type, nonce, destination, line, parked, next_attempt_at, planned_at, due_since) VALUES `)
+		endpoint_id, event_id, event_type, nonce, destination, line, parked, next_attempt_at, planned_at, due_since, status, ticket, lease_until) VALUES `)
 	args := make([]any, 0, 14*len(hooks))
 	for _, w := range hooks {
 		due, since := "CURRENT_TIMESTAMP", "{ms}"
@@ -84,7 +86,11 @@ func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
 		if w.OrderingKey != "" {
 			line = w.Destination
 		}
-		query = fmt.Appendf(query, "(%s,?,?,?,?,?,?,?,?,?,?,?,?,?,%s,%[2]s,%s),", payload, due, since)
+		state := "'pending',0,0"
+		if w.Ticket != 0 {
+			state = fmt.Sprintf("'processing',%d,%s", w.Ticket, fromNow(w.Patience))
+		}
+		query = fmt.Appendf(query, "(%s,?,?,?,?,?,?,?,?,?,?,?,?,?,%s,%[2]s,%s,%s),", payload, due, since, state)
 		args = append(args, w.Payload, w.URL, w.URLSum, orNull(w.Headers), orNull(w.OrderingKey), orNull(w.IdempotencyKey), w.Fingerprint,
 			orNull(w.EndpointID), orNull(w.EventID), orNull(w.EventType), nonce, int64(w.Destination), int64(line), line != 0)
 	}

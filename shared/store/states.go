@@ -56,7 +56,7 @@ func (s *Store) move(ctx context.Context, ids []int64, assignments, guard string
 	if len(ids) == 0 {
 		return 0, nil
 	}
-	return s.exec(ctx, "UPDATE {queue} {by_id} SET "+assignments+" WHERE id IN "+list(ids)+" AND "+guard, args...)
+	return s.exec(ctx, "{update_queue} SET "+assignments+" WHERE id IN "+list(ids)+" AND "+guard, args...)
 }
 
 // Unsort has pending rows sorted afresh, because SQL has changed them.

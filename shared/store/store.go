@@ -103,6 +103,7 @@ func (s *Store) table(name string) string { return s.cfg.TablePrefix + "webhook_
 // and the dialect's own.
 func (s *Store) newTokens() *strings.Replacer {
 	pairs := []string{"{by_id}", s.dialect.primaryHint, "{ms}", s.dialect.nowMillis,
+		"{update_queue}", s.dialect.unchecked + "UPDATE `" + s.table("queue") + "` " + s.dialect.primaryHint,
 		"{for_update}", s.dialect.forUpdate, "{insert_ignore}", s.dialect.insertIgnore}
 	for _, t := range tables {
 		pairs = append(pairs, "{"+t.name+"}", "`"+s.table(t.name)+"`")

@@ -22,8 +22,8 @@ func (w *Worker) record(ctx context.Context) {
 		}
 		for _, j := range jobs {
 			w.held.Delete(j)
-			w.report(j)
 		}
+		w.report(jobs)
 		w.passOnRetries(ctx, jobs)
 		if err := w.store.Announce(ctx, append(notices, failureNotices(jobs)...)); err != nil {
 			w.log.WithError(err).Warn("could not publish the engine's own events")

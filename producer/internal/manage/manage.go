@@ -36,7 +36,7 @@ type Manager struct {
 // New makes a manager. The administrator's token is in the settings.
 func New(cfg config.Config, log *logrus.Logger, st *store.Store, database *telemetry.Link, r *relay.Relay, transport broker.Transport) *Manager {
 	m := &Manager{cfg: cfg, log: log, store: st, database: database, relay: r, transport: transport}
-	m.webhooks, m.events = newWriter(st, m.insertWebhooks), newWriter(st, m.insertEvents)
+	m.webhooks, m.events = newWriter(st, r.Insert), newWriter(st, m.insertEvents)
 	return m
 }
 

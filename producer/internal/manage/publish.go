@@ -163,27 +163,6 @@ func parseTime(field, text string) (time.Time, error) {
 	return time.Time{}, refuse(Invalid, field, "must be a time with its zone, such as 2030-01-31T09:00:00Z or 2030-01-31T06:00:00-03:00")
 }
 
-func (m *Manager) insertWebhooks(ctx context.Context, hooks []store.NewWebhook) ([]store.Receipt, error) {
-	receipts, err := m.store.InsertWebhooks(ctx, hooks)
-	if err != nil {
-		return nil, err
-	}
-	var (
-		keyed []int64
-		free  []webhook.DestinationID
-	)
-	for i, hook := range hooks {
-		if hook.OrderingKey != "" {
-			keyed = append(keyed, receipts[i].ID)
-		} else if !hook.DeliverAt.After(time.Now()) {
-			free = append(free, hook.Destination)
-		}
-	}
-	m.relay.NoteDue(free...)
-	_ = m.relay.Advance(ctx, keyed) // They are stored, and the patrol would find them.
-	return receipts, nil
-}
-
 func (m *Manager) insertEvents(ctx context.Context, events []store.Content) ([]store.Receipt, error) {
 	defer m.relay.NoteEvents()
 	return m.store.InsertEvents(ctx, events)

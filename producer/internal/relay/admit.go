@@ -2,7 +2,6 @@ package relay
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -40,11 +39,15 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 	if !a.broker.Up() {
 		return longestPoll, nil
 	}
+	turn := awake[:min(len(awake), mostLanes)]
+	for _, l := range turn {
+		a.collectCredit(l)
+	}
 	processing, err := a.store.Processing(ctx)
 	if err != nil {
 		return 0, err
 	}
-	room, err := a.allot(ctx, awake, processing)
+	room, err := a.allot(ctx, turn, len(batch.Keep(awake, isBacklogged)), processing)
 	if err != nil {
 		return 0, err
 	}
@@ -56,8 +59,15 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 		return 0, err
 	}
 	found := batch.Group(due, func(c store.Candidate) webhook.DestinationID { return c.Destination })
-	for id, n := range room {
-		a.lanes[id].took(len(found[id]), n, slices.ContainsFunc(found[id], func(c store.Candidate) bool { return c.Keyed }), time.Now())
+	for _, l := range turn {
+		rows, spare := found[l.id], 0
+		if room[l.id] > 0 {
+			l.took(len(rows), room[l.id], slices.ContainsFunc(rows, func(c store.Candidate) bool { return c.Keyed }), time.Now())
+		}
+		if !l.limited {
+			spare = room[l.id] - len(rows)
+		}
+		a.grantCredit(l.id, spare)
 	}
 	return a.pause(len(due), sum(processing), len(awake)), nil
 }
@@ -72,10 +82,17 @@ func (a *admission) awakeLanes() []*lane {
 		a.lanes[id].awake = true
 	}
 	clear(a.hints)
+	var awake []*lane
+	for id, l := range a.lanes {
+		if l.awake {
+			awake = append(awake, l)
+		} else if time.Since(l.served) > forgetAfter {
+			delete(a.lanes, id)
+			delete(a.credits, id)
+		}
+	}
 	a.mu.Unlock()
 
-	maps.DeleteFunc(a.lanes, func(_ webhook.DestinationID, l *lane) bool { return !l.awake && time.Since(l.served) > forgetAfter })
-	awake := batch.Keep(slices.Collect(maps.Values(a.lanes)), func(l *lane) bool { return l.awake })
 	slices.SortFunc(awake, func(x, y *lane) int {
 		switch {
 		case x.backlogged == y.backlogged:
@@ -87,19 +104,18 @@ func (a *admission) awakeLanes() []*lane {
 		}
 	})
 	// However many lanes trickle, the backlogged ones keep a quarter of each pass.
-	if first := slices.IndexFunc(awake, func(l *lane) bool { return l.backlogged }); first > mostLanes*3/4 {
+	if first := slices.IndexFunc(awake, isBacklogged); first > mostLanes*3/4 {
 		awake = slices.Concat(awake[:mostLanes*3/4], awake[first:], awake[mostLanes*3/4:first])
 	}
 	return awake
 }
 
-// allot shares out what the consumers can take.
-func (a *admission) allot(ctx context.Context, awake []*lane, processing map[webhook.DestinationID]int) (map[webhook.DestinationID]int, error) {
-	budget := int(a.capacity.Load()) + headroom
-	backlogged := len(batch.Keep(awake, func(l *lane) bool { return l.backlogged }))
-	share, left := max(budget*3/4/max(backlogged, 1), firstWindow), min(2*budget-sum(processing), mostAdmitted)
+func isBacklogged(l *lane) bool { return l.backlogged }
 
-	turn := awake[:min(len(awake), mostLanes)]
+// allot shares out what the consumers can take.
+func (a *admission) allot(ctx context.Context, turn []*lane, backlogged int, processing map[webhook.DestinationID]int) (map[webhook.DestinationID]int, error) {
+	budget := int(a.capacity.Load()) + headroom
+	share, left := max(budget*3/4/max(backlogged, 1), firstWindow), min(2*budget-sum(processing), mostAdmitted)
 	destinations, err := a.store.Destinations(ctx, batch.Map(turn, func(l *lane) webhook.DestinationID { return l.id }))
 	if err != nil {
 		return nil, err
@@ -112,6 +128,7 @@ func (a *admission) allot(ctx context.Context, awake []*lane, processing map[web
 			l.awake, l.backlogged = false, false
 			continue
 		}
+		l.limited = d.Endpoint != nil && (d.Endpoint.MaxConcurrency > 0 || d.Endpoint.RateLimit > 0)
 		n := l.room(d.Endpoint)
 		if l.processing == 0 {
 			n = min(n, max(left, 1)) // Receivers that hang may hold all of the budget, but cannot shut out another.

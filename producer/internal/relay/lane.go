@@ -20,6 +20,8 @@ type lane struct {
 	id         webhook.DestinationID
 	awake      bool    // it may have due rows
 	backlogged bool    // it had at least as many as it had room for
+	pressed    bool    // it spent most of its credit
+	limited    bool    // its endpoint has limits, so it gets no credit
 	window     float64 // how many of its rows may be processing, in the whole cluster
 	processing int     // after the last pass
 	setbacks   int64   // the destination's count at the last pass; negative before the first
@@ -36,7 +38,7 @@ func (l *lane) adapt(processing int, setbacks int64, share int) {
 	if l.setbacks >= 0 {
 		fresh = int(min(max(setbacks-l.setbacks, 0), mostAdmitted))
 	}
-	if well := l.processing - processing - fresh; well > 0 && l.backlogged {
+	if well := l.processing - processing - fresh; well > 0 && (l.backlogged || l.pressed) {
 		if l.window < quickGrowth {
 			l.window += float64(well)
 		} else {

@@ -37,8 +37,10 @@ type Relay struct {
 	rows, events, admission signal
 	outbox                  chan []store.Candidate
 
-	mu    sync.Mutex
-	hints map[webhook.DestinationID]struct{} // destinations that may have due rows
+	mu        sync.Mutex
+	hints     map[webhook.DestinationID]struct{} // destinations that may have due rows
+	credits   map[webhook.DestinationID]credit
+	inserting sync.RWMutex
 
 	capacity  atomic.Int64 // the concurrency of all live consumers
 	oldestDue atomic.Int64 // Unix milliseconds; zero if nothing is due
@@ -59,8 +61,9 @@ func New(cfg config.Config, log *logrus.Logger, st *store.Store, database, broke
 	return &Relay{
 		cfg: cfg, log: log, store: st, database: database, broker: brokerLink, transport: transport,
 		rows: make(signal, 1), events: make(signal, 1), admission: make(signal, 1),
-		outbox: make(chan []store.Candidate, 8),
-		hints:  map[webhook.DestinationID]struct{}{},
+		outbox:  make(chan []store.Candidate, 64),
+		hints:   map[webhook.DestinationID]struct{}{},
+		credits: map[webhook.DestinationID]credit{},
 	}
 }
 
@@ -89,6 +92,7 @@ func (r *Relay) Run(ctx context.Context) error {
 	loops.Go(func() error { return r.broker.Repeat(ctx, nil, r.watchBroker) })
 
 	err := loops.Wait()
+	r.endCredit()
 	close(r.outbox)
 	publishing.Wait()
 	return err

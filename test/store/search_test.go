@@ -43,6 +43,9 @@ func TestURLMatchesAsPlainTextInAnyCase(t *testing.T) {
 
 func TestWalkVisitsEachRowOnceWhateverThePageSize(t *testing.T) {
 	on(t, everyStore, func(t *testing.T, d *db) {
+		if d.cfg.MySQL != nil { // On MySQL 5.7 a TIMESTAMP holds NULL only if it says so.
+			d.sql.Exec(t, "ALTER TABLE wp_webhook_queue MODIFY created_at TIMESTAMP NULL DEFAULT CURRENT_TIMESTAMP")
+		}
 		var rows []int64 // newest first
 		for _, created := range []any{nil, nil, "2024-01-01 00:00:00", "2024-01-01 00:00:00", "2024-01-01 00:00:00", "2024-01-01 00:00:01", "2024-06-01 00:00:00"} {
 			rows = append([]int64{d.sql.Exec(t, "INSERT INTO wp_webhook_queue (url, payload, endpoint_id, created_at) VALUES ('u', '1', 5, ?)", created)}, rows...)

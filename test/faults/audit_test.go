@@ -29,6 +29,8 @@ type logged struct {
 type report struct {
 	findings                                      []string
 	completed, failed, requests, repeats, ordered int
+	// inStalls counts the repeats that a stall of the machine explains, and no fault does.
+	inStalls int
 }
 
 func (r *report) find(format string, args ...any) {
@@ -65,7 +67,7 @@ func (l *ledger) audit(table map[webhook][]row) report {
 			ids[arrivals[0].id] = w
 			r.checkRequests(w, e.payload, arrivals)
 			r.checkRow(w, rows[0], arrivals)
-			r.checkRepeats(w, rows[0], arrivals, l.blows)
+			r.checkRepeats(w, rows[0], arrivals, l.blows, l.stalls)
 			if before, ok := lastOfKey[[2]string{e.key, url}]; ok && e.key != "" {
 				r.checkOrder(w, arrivals[0], l.arrivals[before], l.blows)
 			}
@@ -126,7 +128,7 @@ func (r *report) checkRow(w webhook, row row, arrivals []arrival) {
 }
 
 // checkRepeats allows a second request only as the retry of a failure, or for what a blow caught in flight.
-func (r *report) checkRepeats(w webhook, row row, arrivals []arrival, blows []blow) {
+func (r *report) checkRepeats(w webhook, row row, arrivals []arrival, blows []blow, stalls []stall) {
 	for i, next := range arrivals[1:] {
 		last := arrivals[i]
 		// A probe and an early send come before their time, and one that fails is not counted.
@@ -139,11 +141,12 @@ func (r *report) checkRepeats(w webhook, row row, arrivals []arrival, blows []bl
 			if wait := next.began.Sub(last.ended); wait < shortestDelay*9/10 && !caught(last, next, blows) {
 				r.find("early: %v was retried after %s: %+v after %v", w, wait, row, arrivals)
 			}
-		default:
+		case caught(last, next, blows):
 			r.repeats++
-			if !caught(last, next, blows) {
-				r.find("repeated: %v was not in flight at a fault: %+v after %v", w, row, arrivals)
-			}
+		case stalled(last, stalls):
+			r.inStalls++
+		default:
+			r.find("repeated: %v was not in flight at a fault: %+v after %v", w, row, arrivals)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"net/http"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,10 @@ var (
 		w.MySQL.Kill()
 		return func() { require.NoError(w.t, w.MySQL.Start()) }
 	}}
+	freezeDatabase = fault{"SIGSTOP of the database", database, refusals, func(w *world) func() {
+		w.MySQL.Signal(syscall.SIGSTOP)
+		return func() { w.MySQL.Signal(syscall.SIGCONT) }
+	}}
 	cutDatabase = fault{"link to the database cut", database, repeats | refusals, func(w *world) func() {
 		return w.cut(w.producersToDatabase, w.consumersToDatabase)
 	}}
@@ -25,9 +30,10 @@ var (
 	}}
 )
 
-func TestMySQLKilled(t *testing.T) {
+func TestMySQLFrozenAndKilled(t *testing.T) {
 	t.Parallel()
 	w := busyWorld(t, rig.Stack{MySQL: ownDatabase(t, rig.StartMySQL), Rabbit: sharedStack(t).Rabbit})
+	w.suffer(lease+lease/2, freezeDatabase)
 	w.suffer(0, killDatabase)
 	w.suffer(lease, killDatabase)
 	w.verify()

@@ -34,7 +34,7 @@ type webhook struct {
 
 func (w webhook) String() string { return fmt.Sprintf("webhook %d to %s", w.serial, w.url) }
 
-// An arrival is one request, as the receiver saw it. Its status is 0 if the receiver hung up.
+// An arrival is one request, as the receiver saw it. Its status is 0 if either side hung up.
 type arrival struct {
 	id           string
 	attempt      int
@@ -53,6 +53,7 @@ type ledger struct {
 	entries  []*entry
 	arrivals map[webhook][]arrival
 	blows    []blow
+	stalls   []stall
 	// accepted counts webhooks: an event counts once for each subscriber.
 	accepted int
 	// lastRefused is when the latest call began that got a 503, or no answer.
@@ -114,6 +115,13 @@ func (l *ledger) refusedSince(t time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.lastRefused.After(t)
+}
+
+// backlog is about how many accepted webhooks have yet to arrive.
+func (l *ledger) backlog() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.accepted - len(l.arrivals)
 }
 
 func (l *ledger) acceptedSoFar() int {

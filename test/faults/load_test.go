@@ -63,6 +63,10 @@ func (l load) run(ctx context.Context, perSecond int) {
 				case <-ticker.C:
 					lane(tick)
 				}
+				// Ten seconds behind, it goes on at an eighth of its pace, so that a slow machine can catch up.
+				for i := 0; i < 7 && ctx.Err() == nil && l.ledger.backlog() > 10*perSecond; i++ {
+					<-ticker.C
+				}
 			}
 		})
 	}

@@ -13,11 +13,15 @@ import (
 	"github.com/hookqueue/hookqueue/test/rig"
 )
 
-var slowFaults = []fault{killDatabase, silenceDatabase, killBroker, wipeBroker, memoryAlarm, silenceBroker}
+var slowFaults = []fault{killDatabase, freezeDatabase, silenceDatabase, killBroker, wipeBroker, memoryAlarm, silenceBroker}
 
 func TestLongRound(t *testing.T) {
 	t.Parallel()
-	const webhooks, faults, perSecond = 100_000, 50, 400
+	const perSecond = 400
+	webhooks, faults := 100_000, 50
+	if testing.Short() {
+		webhooks, faults = 5000, len(quickFaults)+len(slowFaults)
+	}
 	began := time.Now()
 	w := newWorld(t, rig.Stack{MySQL: ownDatabase(t, rig.StartMySQL), Rabbit: ownBroker(t)})
 	w.spawn("producer", "producer", "consumer", "consumer", "consumer")
@@ -25,6 +29,7 @@ func TestLongRound(t *testing.T) {
 
 	recoveries := w.sufferAtRandom(w.deal(faults, slices.Concat(quickFaults, slowFaults)))
 	for w.ledger.acceptedSoFar() < webhooks {
+		w.hasten()
 		w.awaitAccepted(perSecond)
 	}
 	r := w.verify()
@@ -40,11 +45,12 @@ webhooks                        %d
   behind another of their key   %d
 requests                        %d
   repeats, in flight at a fault %d
+  repeats, in a machine's stall %d
 lost, stuck, out of order       %d
 recovery, median and longest    %s, %s
 time                            %s
 
-`, seed, faults, len(recoveries), r.completed+r.failed, r.completed, r.failed, r.ordered, r.requests, r.repeats, len(r.findings),
+`, seed, faults, len(recoveries), r.completed+r.failed, r.completed, r.failed, r.ordered, r.requests, r.repeats, r.inStalls, len(r.findings),
 		recoveries[len(recoveries)/2].Round(100*time.Millisecond), slices.Max(recoveries).Round(100*time.Millisecond), time.Since(began).Round(time.Second))
 }
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/go-sql-driver/mysql"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookqueue/hookqueue/test/rig"
@@ -34,8 +35,11 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "HQ_SEED must be a whole number")
 		os.Exit(2)
 	}
+	// The test's own connections break whenever it kills the database.
+	_ = mysql.SetLogger(&mysql.NopLogger{})
 	// A scenario spends its time waiting for leases and time-outs, so more of them fit than there are cores.
 	_ = flag.Set("test.parallel", "6")
+	go watchForStalls()
 	m.Run()
 	for len(toClose) > 0 {
 		(<-toClose)()

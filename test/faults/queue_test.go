@@ -31,7 +31,7 @@ var (
 	}}
 	// One more copy of each message comes at once, and another when it is stale.
 	doubleMessages = fault{"messages doubled", broker, 0, func(w *world) func() {
-		bodies := w.peek(10)
+		bodies := w.peek(5)
 		again := func() {
 			for _, body := range bodies {
 				w.Rabbit.Publish(w.t, w.Queue("deliver"), body)

@@ -82,6 +82,9 @@ func (r *receiver) answer(w http.ResponseWriter, request rig.Request) {
 		r.held.Add(-1)
 	}
 	status := f.status(attempt)
+	if request.Context().Err() != nil { // The sender has given up, and will hear no answer.
+		status = hangUp
+	}
 	r.ledger.arrive(hook, arrival{
 		id: request.ID, attempt: attempt, status: status, payload: request.Payload,
 		signed: request.Verify(rig.Secret) == nil, began: request.At, ended: time.Now(),

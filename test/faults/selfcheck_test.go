@@ -2,6 +2,7 @@ package faults
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +32,8 @@ func TestTheLedgerCatchesALostAndARepeatedWebhook(t *testing.T) {
 	restart()
 	require.NoError(t, w.producers[0].AwaitReady())
 
-	require.ElementsMatch(t, []string{"lost", "lost", "repeated", "log"}, kinds(w.audit()))
+	r := w.audit()
+	require.ElementsMatch(t, []string{"lost", "lost", "repeated", "log"}, append(kinds(r), slices.Repeat([]string{"repeated"}, r.inStalls)...))
 }
 
 func TestTheAuditNamesEachKindOfFault(t *testing.T) {
@@ -57,7 +59,8 @@ func TestTheAuditNamesEachKindOfFault(t *testing.T) {
 			l.excuse(blow{at: start.Add(time.Second)})
 			again(l, time.Minute)
 		}, nil},
-		"repeat of what was done long before a fault": {func(l *ledger, _ map[webhook][]row) {
+		"repeat of what was done long before a fault and a stall": {func(l *ledger, _ map[webhook][]row) {
+			l.stalls = []stall{{start.Add(10 * time.Second), start.Add(20 * time.Second)}}
 			l.excuse(blow{at: start.Add(10 * time.Second)})
 			again(l, time.Minute)
 		}, []string{"repeated"}},

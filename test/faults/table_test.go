@@ -21,7 +21,7 @@ func (w *world) verify() report {
 		w.t.Fatalf("%d findings with HQ_SEED=%d; the first:\n%s", len(r.findings), seed, strings.Join(r.findings[:min(len(r.findings), 15)], "\n"))
 	}
 	require.Positive(w.t, r.completed)
-	w.t.Logf("%d completed, %d failed, %d requests, %d repeats", r.completed, r.failed, r.requests, r.repeats)
+	w.t.Logf("%d completed, %d failed, %d requests, %d repeats, and %d more in stalls", r.completed, r.failed, r.requests, r.repeats, r.inStalls)
 	return r
 }
 
@@ -34,6 +34,7 @@ func (w *world) audit() report {
 	for _, n := range w.nodes() {
 		require.NoError(w.t, n.Stop())
 	}
+	w.ledger.stalls = stallsSoFar()
 	return w.ledger.audit(w.readTable())
 }
 

@@ -1,0 +1,41 @@
+package faults
+
+import (
+	"os/exec"
+	"slices"
+	"sync"
+	"time"
+)
+
+// A stall is a time in which the machine starved its processes. To the engine that is a freeze like any other,
+// and may repeat what is in flight. It is measured apart from the engine, which therefore cannot hide behind one.
+type stall struct{ from, to time.Time }
+
+var (
+	stalls   []stall
+	stallsMu sync.Mutex
+)
+
+// watchForStalls times a sleep and a program that does nothing, which together take a tenth of a second.
+func watchForStalls() {
+	for {
+		began := time.Now()
+		time.Sleep(100 * time.Millisecond)
+		if _ = exec.Command("true").Run(); time.Since(began) > 500*time.Millisecond {
+			stallsMu.Lock()
+			stalls = append(stalls, stall{began, time.Now()})
+			stallsMu.Unlock()
+		}
+	}
+}
+
+func stallsSoFar() []stall {
+	stallsMu.Lock()
+	defer stallsMu.Unlock()
+	return slices.Clone(stalls)
+}
+
+// stalled says whether the request was in flight during a stall.
+func stalled(a arrival, stalls []stall) bool {
+	return slices.ContainsFunc(stalls, func(s stall) bool { return s.to.After(a.began.Add(-margin)) && s.from.Before(a.ended.Add(lease)) })
+}

@@ -1,0 +1,61 @@
+package dashboard
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/producer/internal/manage"
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+func TestASearchIsReadAsPeopleTypeIt(t *testing.T) {
+	for text, want := range map[string]manage.Filter{
+		"":                          {},
+		"user_id=42":                {Payload: manage.Fields{"user_id=42"}},
+		`user_id = "42"`:            {Payload: manage.Fields{"user_id=42"}},
+		`"user_id": 42,`:            {Payload: manage.Fields{"user_id=42"}},
+		"name=Ann Lee, a[0].b=x=y":  {Payload: manage.Fields{"name=Ann Lee", "a[0].b=x=y"}},
+		"link=https://a.test/?b=c":  {Payload: manage.Fields{"link=https://a.test/?b=c"}},
+		"note=":                     {Payload: manage.Fields{"note="}},
+		"a=1 b=2":                   {Payload: manage.Fields{"a=1", "b=2"}},
+		"https://a.test:8/hook?b=c": {URL: "https://a.test:8/hook?b=c"},
+		"a.test user_id=42":         {URL: "a.test", Payload: manage.Fields{"user_id=42"}},
+	} {
+		got, err := search{Text: text}.filter()
+		require.NoError(t, err)
+		require.Equal(t, want, got, text)
+	}
+}
+
+func TestSuggestionsPutPathsThatHoldTheValueFirst(t *testing.T) {
+	sample := []webhook.Webhook{{Payload: []byte(`{"id": 1, "data": {"user_id": 7, "tags": ["42"], "name": "x"}}`)}, {}}
+	require.Equal(t, []string{"data.tags[0]=42", "data.user_id=42", "id=42"}, suggest(sample, "", "42"))
+	require.Equal(t, []string{"data.user_id=9"}, suggest(sample, "user_id", "9"))
+	require.Empty(t, suggest(sample, "data.user_id", "9"))
+}
+
+func TestACookieOpensOnlyUnderItsNameAndInItsTime(t *testing.T) {
+	cookies, now := newJar("token"), time.Now()
+	sealed := cookies.seal("session", "value", now.Add(time.Hour))
+	require.Equal(t, "value", cookies.open("session", sealed, now))
+	require.Empty(t, cookies.open("session", sealed, now.Add(61*time.Minute)))
+	require.Empty(t, cookies.open("notice", sealed, now))
+	for cut := range len(sealed) {
+		require.Empty(t, cookies.open("session", sealed[:cut], now))
+	}
+}
+
+func TestTheChartKeepsOneFailureInSight(t *testing.T) {
+	now := time.Date(2030, 1, 1, 12, 0, 30, 0, time.UTC)
+	minute := func(n time.Duration) time.Time { return now.Truncate(time.Minute).Add(n * time.Minute) }
+	c := newChart(periods[0], []store.Tally{
+		{Minute: minute(-60), Failed: 5}, {Minute: minute(-59), Delivered: 70_000, Failed: 1}, {Minute: minute(0), Delivered: 2}, {Minute: minute(3), Delivered: 1},
+	}, now)
+	require.Equal(t, []int64{80_000, 70_003, 1, 3}, []int64{c.Top, c.Delivered, c.Failed, c.Bars[59].Delivered})
+	require.InDelta(t, 87.5, c.Bars[0].DeliveredHeight, 0.01)
+	require.GreaterOrEqual(t, c.Bars[0].FailedHeight, 1.0)
+	require.Equal(t, "99.9%", c.Success())
+}

@@ -1,0 +1,67 @@
+// Package browser uses the dashboard of the built engine in Chromium.
+package browser
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/hookqueue/hookqueue/test/rig"
+)
+
+var chromium context.Context
+
+func TestMain(m *testing.M) {
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	defer stop()
+	chromium, _ = chromedp.NewContext(ctx)
+	if err := chromedp.Do(chromium); err != nil {
+		log.Panicf("starting Chromium, which scripts/test installs: %v", err)
+	}
+	m.Run()
+}
+
+func start(t *testing.T, settings ...rig.Settings) (*rig.Site, *rig.Engine) {
+	t.Helper()
+	site := rig.NewSite(t, rig.Stack{}, settings...)
+	return site, site.Start(t, "serve")
+}
+
+type created struct {
+	ID     int64
+	Secret string
+	Token  string
+}
+
+func addEndpoint(t *testing.T, engine *rig.Engine, settings rig.JSON) created {
+	t.Helper()
+	return rig.Decode[created](t, engine.Call(t, http.StatusCreated, "POST /v1/endpoints", settings))
+}
+
+func addKey(t *testing.T, engine *rig.Engine, name, scope string) created {
+	t.Helper()
+	return rig.Decode[created](t, engine.Call(t, http.StatusCreated, "POST /v1/keys", rig.JSON{"name": name, "scope": scope}))
+}
+
+func publishEvent(t *testing.T, engine *rig.Engine, eventType string, data rig.JSON) {
+	t.Helper()
+	engine.Call(t, http.StatusAccepted, "POST /v1/events", rig.JSON{"type": eventType, "payload": rig.JSON{"type": eventType, "data": data}})
+}
+
+func answering(status int, body string) rig.Script {
+	return func(w http.ResponseWriter, _ rig.Request) {
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}
+}
+
+func webhookPath(id int64) string { return fmt.Sprint("/webhooks/", id) }

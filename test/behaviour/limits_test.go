@@ -14,7 +14,7 @@ func TestMaxConcurrencyHoldsAcrossTheClusterRetriesIncluded(t *testing.T) {
 	on(t, everyStack, func(t *testing.T, s *site) {
 		var open gauge
 		receiver := scripted(t, func(w http.ResponseWriter, r rig.Request) {
-			open.hold(100 * time.Millisecond)
+			open.hold(100*time.Millisecond, func() bool { return open.most() >= 3 || r.Context().Err() != nil })
 			failFirstAttempt(w, r)
 		})
 		s.startCluster(t, settings{"RETRY_DELAYS": "200ms,1h"}).subscribe(t, receiver.URL, object{"max_concurrency": 3})

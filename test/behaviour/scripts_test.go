@@ -44,10 +44,15 @@ type gauge struct {
 	open, peak int
 }
 
-// hold keeps a request open for a while, so that those which overlap are seen to.
-func (g *gauge) hold(d time.Duration) {
+// hold keeps a request open for a while, and until the conditions are met, so that those which overlap are seen to.
+func (g *gauge) hold(d time.Duration, until ...func() bool) {
 	g.add(1)
 	time.Sleep(d)
+	for _, met := range until {
+		for !met() {
+			time.Sleep(d)
+		}
+	}
 	g.add(-1)
 }
 

@@ -108,9 +108,9 @@ func (b *blog) connect(t *testing.T, m mode) {
 	require.NoError(t, b.Activate())
 }
 
-func (b *blog) startEngine(t *testing.T, more ...rig.Settings) {
+func (b *blog) startEngine(t *testing.T) {
 	t.Helper()
-	b.engine = b.store.Start(t, "serve", more...)
+	b.engine = b.store.Start(t, "serve")
 }
 
 func (b *blog) subscribe(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -37,13 +38,20 @@ func (d *dialer) dial(ctx context.Context, purpose string) (*session, error) {
 		return s, nil
 	}
 	d.current.CompareAndSwap(turn, turn+1)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	refused := untrusted || errors.Is(err, amqp.ErrCredentials) || errors.Is(err, amqp.ErrVhost)
-	if refused && !d.succeeded.Load() && d.refusals.Add(1) >= refusalsToGiveUp {
+	if isRefusal(err) && !d.succeeded.Load() && d.refusals.Add(1) >= refusalsToGiveUp {
 		return nil, &config.Error{Setting: "AMQP_URL", Problem: fmt.Errorf(
 			"does not work: %w; check the user, password and virtual host, and HOOKQUEUE_CA_FILE for a private CA", err)}
 	}
 	return nil, err
+}
+
+// isRefusal tells a wrong user, virtual host or certificate from a broker that is away, or at its limit of connections.
+func isRefusal(err error) bool {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	if reply, ok := errors.AsType[*amqp.Error](err); ok && reply.Code == amqp.NotAllowed {
+		return !strings.Contains(reply.Reason, "limit")
+	}
+	return untrusted || errors.Is(err, amqp.ErrCredentials) || errors.Is(err, amqp.ErrVhost)
 }
 
 func (d *dialer) dialURL(ctx context.Context, url, purpose string) (*session, error) {

@@ -120,3 +120,16 @@ func TestHealthcheckSaysWhetherTheProcessIsReady(t *testing.T) {
 	_, code := s.Run(t, running, "healthcheck")
 	require.NotZero(t, code)
 }
+
+func TestABrokerThatRefusesTheLoginStopsTheStart(t *testing.T) {
+	on(t, brokers, func(t *testing.T, s *site) {
+		broker := strings.TrimSuffix(s.Rabbit.URL(), "/")
+		_, address, _ := strings.Cut(broker, "@")
+		for _, wrong := range []string{broker + "/no-such-vhost", "amqp://nobody:hush@" + address} {
+			output, code := s.Run(t, settings{"AMQP_URL": wrong, "LISTEN": rig.FreeAddr()}, "serve")
+			require.NotZero(t, code)
+			require.Contains(t, output, "HOOKQUEUE_AMQP_URL")
+			require.NotContains(t, output, "hush")
+		}
+	})
+}

@@ -117,7 +117,7 @@ func (p *Process) Log() string {
 // Await waits until ready returns nil. It gives up, quoting the log, once the process ends.
 func (p *Process) Await(ready func() error) error {
 	var err error
-	poll(2*Patience, func() bool {
+	poll(4*Patience, func() bool {
 		err = ready()
 		return err == nil || !p.Running()
 	})

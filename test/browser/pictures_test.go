@@ -26,7 +26,7 @@ var gallery = flag.String("gallery", "", "a folder for pictures of every page: l
 // TestPictures remakes docs/images/dashboard.png: scripts/test browser -tags pictures -run Pictures
 func TestPictures(t *testing.T) {
 	stack := startServers(t)
-	site := rig.NewSite(t, stack, rig.Settings{"MANAGEMENT_URL": "http://" + stack.Rabbit.ManagementAddr, "RETRY_DELAYS": "1s,2m,8m,32m"})
+	site := rig.NewSite(t, stack, rig.Settings{"MANAGEMENT_URL": "http://" + stack.Rabbit.ManagementAddr, "RETRY_DELAYS": "1s,2m,8m,32m", "QUEUE_PREFIX": "webhooks"})
 	producer := site.Start(t, "producer")
 	site.Start(t, "consumer")
 	site.Start(t, "consumer")
@@ -36,7 +36,7 @@ func TestPictures(t *testing.T) {
 	b.await("#troubled", "down")
 	rig.Eventually(t, "this minute is counted", func() bool { return site.Int(t, "SELECT COUNT(*) FROM wp_webhook_stats WHERE delivered > 0") > 0 })
 	inventHistory(t, site)
-	run(b, chromedp.EmulateViewport(1200, 920, chromedp.EmulateScale(1.5)))
+	run(b, chromedp.EmulateViewport(1200, 1000, chromedp.EmulateScale(1.25)))
 	b.visit("/")
 	require.NoError(t, os.WriteFile(filepath.Join(rig.Root(), "docs", "images", "dashboard.png"), run(b, chromedp.CaptureScreenshot()), 0o644))
 	if *gallery != "" {

@@ -29,7 +29,7 @@ func TestSupportFindsWhyCustomer42GotNothingAndSendsItAgain(t *testing.T) {
 	b := logIn(t, engine, rig.Token)
 	require.Equal(t, "3", b.text("#failed b"))
 	b.fill("q", "42")
-	b.follow("Find a webhook")
+	b.follow("Search")
 	b.follow("data.customer_id=42")
 	require.Equal(t, []string{"#2"}, b.texts(rows))
 	b.follow("#2")
@@ -58,7 +58,7 @@ func TestAWaitingWebhookIsCancelledThenSentToACorrectedURL(t *testing.T) {
 	b := logIn(t, engine, rig.Token)
 	b.visit(webhookPath(id))
 	require.Contains(t, b.text("#verdict"), "next attempt in 30 min")
-	b.follow("Cancel")
+	b.follow("Cancel the webhook")
 	require.Equal(t, "cancelled", engine.Webhook(t, id).Reason)
 
 	b.press("Retry to a corrected URL…")

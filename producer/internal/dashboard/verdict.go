@@ -62,7 +62,7 @@ func judgeWebhook(hook webhook.Webhook, to webhook.Destination, consumers int, n
 	case to.Down():
 		return verdict{"warn", "Waiting: the destination is down", "It is probed, and what waits goes out by itself once it answers."}
 	case hook.NextAttemptAt.After(now) && hook.Attempts > 0:
-		return verdict{"warn", "Not delivered yet: next attempt in " + span(hook.NextAttemptAt.Sub(now)), "It is tried again by itself, with a longer wait each time."}
+		return verdict{"warn", "Not delivered yet: next attempt in " + span(hook.NextAttemptAt.Sub(now)), "It is tried again by itself, on the retry schedule."}
 	case hook.NextAttemptAt.After(now):
 		return verdict{"info", "Scheduled: first attempt in " + span(hook.NextAttemptAt.Sub(now)), "It was published to be sent later."}
 	case hook.OrderingKey != "":

@@ -40,6 +40,9 @@ func TestAReadKeySeesAllButSecretsUntilItIsRevoked(t *testing.T) {
 		require.NotContains(t, eval[string](b, "document.body.innerHTML"), endpoint.Secret, path)
 		require.Zero(t, eval[int](b, `document.querySelectorAll("main [method=post]").length`), path)
 	}
+	rig.Eventually(t, "the webhook names its disabled endpoint", func() bool {
+		return b.visit("/webhooks/1") == http.StatusOK && strings.Contains(b.text("#verdict"), "Its endpoint is disabled")
+	})
 	for _, route := range forAdmin {
 		require.Equal(t, http.StatusForbidden, b.request(route), route)
 	}

@@ -40,6 +40,7 @@ func TestWhatOthersWroteStaysTextAndFitsAPhone(t *testing.T) {
 			.filter(e => e.getBoundingClientRect().right > 360).map(e => e.outerHTML)`), path)
 	}
 	b.visit("/webhooks/1")
+	require.Equal(t, "Not delivered: every attempt failed", b.text("#verdict h2"))
 	require.Equal(t, []string{long, long}, b.texts("#attempts pre"))
 	require.Contains(t, b.text("#payload"), long)
 	require.Contains(t, b.text("#payload"), "18446744073709551617")

@@ -17,29 +17,29 @@ const rows = "tbody .whole"
 
 func TestSupportFindsWhyCustomer42GotNothingAndSendsItAgain(t *testing.T) {
 	t.Parallel()
-	site, engine := start(t, rig.Settings{"RETRY_DELAYS": "100ms"})
+	site, engine := start(t)
 	receiver := rig.NewReceiver(t)
 	receiver.Answer(answering(http.StatusForbidden, "The account is locked"))
 	endpoint := addEndpoint(t, engine, rig.JSON{"url": receiver.URL, "description": "CRM"})
 	for _, customer := range []int{7, 42, 421} {
 		publishEvent(t, engine, "order.paid", rig.JSON{"customer_id": customer})
 	}
-	site.AwaitCount(t, 3, "status = 'failed'")
+	site.AwaitCount(t, 3, "status = 'pending' AND attempts = 1")
 
 	b := logIn(t, engine, rig.Token)
-	require.Equal(t, "3", b.text("#failed b"))
+	require.Equal(t, "3", b.text("#pending b"))
 	b.fill("q", "42")
 	b.follow("Search")
 	b.follow("data.customer_id=42")
 	require.Equal(t, []string{"#2"}, b.texts(rows))
 	b.follow("#2")
-	require.Regexp(t, "(?s)every attempt failed.*403 Forbidden.*The account is locked", b.text("#verdict"))
+	require.Regexp(t, "(?s)Not delivered yet.*403 Forbidden.*The account is locked", b.text("#verdict"))
 
 	receiver.Answer(rig.Statuses())
 	b.follow("Retry now")
 	b.await("#verdict h2", "Delivered")
-	require.Equal(t, []string{"200 OK", "403 Forbidden", "403 Forbidden"}, b.texts("#attempts .badge"))
-	again := receiver.Await(t, 7)[6]
+	require.Equal(t, []string{"200 OK", "403 Forbidden"}, b.texts("#attempts .badge"))
+	again := receiver.Await(t, 4)[3]
 	require.Contains(t, again.Payload, `"customer_id":42}`)
 	require.NoError(t, again.Verify(endpoint.Secret))
 

@@ -50,7 +50,7 @@ func TestACookieOpensOnlyUnderItsNameAndInItsTime(t *testing.T) {
 
 func TestTheChartKeepsOneFailureInSight(t *testing.T) {
 	now := time.Date(2030, 1, 1, 12, 0, 30, 0, time.UTC)
-	minute := func(n time.Duration) time.Time { return now.Truncate(time.Minute).Add(n * time.Minute) }
+	minute := func(n int) time.Time { return time.Date(2030, 1, 1, 12, n, 0, 0, time.UTC) }
 	c := newChart(periods[0], []store.Tally{
 		{Minute: minute(-60), Failed: 5}, {Minute: minute(-59), Delivered: 70_000, Failed: 1}, {Minute: minute(0), Delivered: 2}, {Minute: minute(3), Delivered: 1},
 	}, now)

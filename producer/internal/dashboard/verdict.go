@@ -51,6 +51,10 @@ func judgeWebhook(hook webhook.Webhook, to webhook.Destination, consumers int, n
 		return verdict{"good", "Marked as delivered", "Another program completed it, so there is no attempt to show."}
 	case hook.Status == webhook.Completed:
 		return verdict{"good", "Delivered " + relative(hook.Log[len(hook.Log)-1].StartedAt), "The receiver accepted it."}
+	case hook.Status == webhook.Failed && to.Paused():
+		v := failure(hook.Reason)
+		v.Detail += " Its endpoint is " + to.State() + ", so a plain retry waits until the endpoint is resumed."
+		return v
 	case hook.Status == webhook.Failed:
 		return failure(hook.Reason)
 	case consumers == 0:

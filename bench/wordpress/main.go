@@ -81,6 +81,7 @@ func (s setup) report(table *tabwriter.Writer, core *wp.Core, posts int) error {
 		{"hanging", func() { b.engine.Signal(syscall.SIGSTOP) }},
 		{"down", b.engine.Kill},
 	} {
+		log.Printf("%s, engine %s", s.name, state.name)
 		state.enter()
 		got, err := b.measure(posts, state.name == "up")
 		if err != nil {

@@ -63,6 +63,9 @@ services:
     hostname: rabbitmq
     restart: unless-stopped
     stop_grace_period: 60s
+    # Nothing reads this. Compose replaces a container when a variable changes, but not when a config's content does.
+    environment:
+      RESTART_ON_CHANGE: ${RABBITMQ_PASSWORD}
     ports: ["127.0.0.1:${MANAGEMENT_PORT:-15672}:15672"]
     volumes:
       - rabbitmq:/var/lib/rabbitmq

@@ -81,7 +81,7 @@ func TestNoSecretOfAWebhookReachesALogOrAnError(t *testing.T) {
 func TestAServersPasswordReachesNoLog(t *testing.T) {
 	on(t, brokers, func(t *testing.T, s *site) {
 		for _, link := range []struct{ setting, value, complaint string }{
-			{"DATABASE_URL", "mysql://root:hush@" + s.MySQL.Addr + "/" + s.Database, "denied"},
+			{"DATABASE_URL", "mysql://root:hush@" + s.MySQL.Addr + "/" + s.Database, "Error 1045"},
 			{"DATABASE_URL", "root:hush@tcp(" + rig.FreeAddr() + ")/wp", "refused"},
 			{"AMQP_URL", "amqp://guest:hush@" + s.Rabbit.Addr + "/", "password"},
 			{"AMQP_URL", "amqp://guest:hush@" + rig.FreeAddr() + "/", "refused"},

@@ -48,7 +48,7 @@ func (r *Relay) probe(ctx context.Context, v store.Visit, d webhook.Destination)
 	}
 	var chosen store.Candidate
 	if len(candidates) > 0 {
-		chosen = candidates[rand.N(len(candidates))] //nolint:gosec // Any row will do.
+		chosen = candidates[rand.N(len(candidates))]
 	}
 	if won, err := r.store.PlanProbe(ctx, v, chosen.ID); err != nil || !won || chosen.ID == 0 {
 		return err

@@ -17,9 +17,14 @@ func TestProducersKilledMidwayFanEachEventOutOnce(t *testing.T) {
 	w.producersToDatabase.slow(t, 15)
 	w.spawn("producer", "producer", "consumer")
 	l := w.subscribe()
-	for round := range 3 {
-		w.insertEvents(l, 150, fmt.Sprint("round-", round))
+	batches := 0
+	for range 3 {
 		rig.Eventually(t, "a fan-out is half done", func() bool {
+			// The moment is short, so there are more events whenever it was missed.
+			if w.Int(t, "SELECT COUNT(*) FROM wp_webhook_events WHERE status = 'pending'") == 0 {
+				batches++
+				w.insertEvents(l, 150, fmt.Sprint("batch-", batches))
+			}
 			return w.rowsAt(sql.LevelReadUncommitted) > w.rowsAt(sql.LevelReadCommitted)
 		})
 		for _, restart := range []func(){w.kill(w.producers[0]), w.kill(w.producers[1])} {

@@ -17,9 +17,10 @@ var figures []*figure
 
 // The report keeps the order of these declarations.
 var (
-	ceiling   = rate("Ceiling: 64 clients straight to the receiver", nil, 0, 0)
-	published = rate("One webhook a request from 64 clients", ceiling, 0.125, 0.20)
-	drained   = rate("Plain drain", ceiling, 0.22, 0.40)
+	ceiling          = rate("Ceiling: 64 clients straight to the receiver", nil, 0, 0)
+	ceilingInProcess = rate("The same clients inside the receiver's process", nil, 0, 0)
+	published        = rate("One webhook a request from 64 clients", ceiling, 0.125, 0.20)
+	drained          = rate("Plain drain", ceiling, 0.22, 0.40)
 
 	latencyP50 = limit("Publish to arrival at 100/s, p50", "ms", 10, 0)
 	latencyP99 = limit("Publish to arrival at 100/s, p99", "ms", 30, 10)

@@ -27,6 +27,7 @@ type options struct {
 	large         int
 	window        time.Duration
 	settings      rig.Settings
+	post          string
 }
 
 func main() {
@@ -48,6 +49,7 @@ func parseFlags() options {
 	flag.IntVar(&o.million, "million", 1_000_000, "rows of the measures million and dead")
 	flag.IntVar(&o.large, "large", 512, "webhooks of the measure large")
 	flag.DurationVar(&o.window, "window", 10*time.Second, "length of a steady load")
+	flag.StringVar(&o.post, "post", "", "only post that many rows to this `URL`; the benchmark runs itself so for the ceiling")
 	flag.Func("set", "a setting of the engine, as `NAME=VALUE` without HOOKQUEUE_; may be repeated", func(text string) error {
 		name, value, found := strings.Cut(text, "=")
 		if !found {
@@ -78,6 +80,9 @@ func run(ctx context.Context, o options) error {
 	}
 	if o.rounds < 1 || o.large < 1 || o.rows < 2000 || o.million < 2000 || o.window < time.Second {
 		return errors.New("too small to measure: -rounds and -large start at 1, -rows and -million at 2000, -window at 1s")
+	}
+	if o.post != "" {
+		return postOnly(ctx, o)
 	}
 	machine, err := describeMachine()
 	if err != nil {

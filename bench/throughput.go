@@ -9,14 +9,6 @@ import (
 	"github.com/hookqueue/hookqueue/test/rig"
 )
 
-func measureCeiling(ctx context.Context, t *trial) error {
-	arrivals := t.expect(t.rows / 2)
-	url := t.listen(arrivals.receive)
-	return t.flooded(ctx, ceiling, arrivals, func(n int) error {
-		return t.post(url, appendPayload(make([]byte, 0, smallPayload), n, smallPayload))
-	})
-}
-
 func measurePublish(ctx context.Context, t *trial) error {
 	arrivals := t.expect(t.rows / 4)
 	url := t.listen(arrivals.receive)

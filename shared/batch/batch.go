@@ -1,5 +1,21 @@
-// Package batch groups work without ever waiting for more of it, so that an idle system adds no delay.
+// Package batch groups work. It waits for more only under load, so that an idle system adds no delay.
 package batch
+
+import "time"
+
+const (
+	few         = 8
+	plenty      = 200
+	longestRest = 20 * time.Millisecond
+)
+
+// Rest lets the next batch grow after one of n items. A commit or a confirm costs as much as dozens of rows,
+// so a steady stream of small batches is the dearest load. It returns at once after a few items, or plenty.
+func Rest(n int) {
+	if n > few && n < plenty {
+		time.Sleep(min(time.Duration(n)*500*time.Microsecond, longestRest))
+	}
+}
 
 // Gather returns first and whatever else is already waiting, up to limit items.
 func Gather[T any](first T, waiting <-chan T, limit int) []T {

@@ -10,8 +10,8 @@ import (
 // they travel several to a body, as a JSON array. Light traffic and retries keep a body each.
 const (
 	fewMessages   = 8
-	largestBundle = 32
-	fewestBundles = 4 // so that one batch still reaches several consumers
+	largestBundle = 64
+	fewestBundles = 2 // so that one batch still reaches several consumers
 )
 
 func bundleSize(messages int) int {

@@ -28,6 +28,7 @@ func (w *Worker) record(ctx context.Context) {
 		if err := w.store.Announce(ctx, append(notices, failureNotices(jobs)...)); err != nil {
 			w.log.WithError(err).Warn("could not publish the engine's own events")
 		}
+		batch.Rest(len(jobs))
 	}
 }
 

@@ -51,11 +51,8 @@ func (m *Manager) Run(ctx context.Context) error {
 // Write stores what is published, until ctx ends.
 func (m *Manager) Write(ctx context.Context) {
 	var writers sync.WaitGroup
-	// With two of each, one statement is built while the other commits.
-	for range 2 {
-		writers.Go(func() { m.webhooks.run(ctx) })
-		writers.Go(func() { m.events.run(ctx) })
-	}
+	writers.Go(func() { m.webhooks.run(ctx) })
+	writers.Go(func() { m.events.run(ctx) })
 	writers.Wait()
 }
 

@@ -14,7 +14,7 @@ import (
 const (
 	mostLanes    = 64   // in one pass
 	mostAdmitted = 1000 // in one pass
-	headroom     = 512  // rows on their way to and from consumers, beyond those that they are sending
+	headroom     = 1024 // rows on their way to and from consumers, beyond those that they are sending
 	forgetAfter  = time.Minute
 	longestPoll  = 100 * time.Millisecond
 )

@@ -20,6 +20,7 @@ func (r *Relay) publish(ctx, lingering context.Context) {
 			r.withdraw(lingering, rows)
 			r.awaitBroker(ctx, err)
 		}
+		batch.Rest(len(rows))
 	}
 }
 

@@ -24,7 +24,7 @@ func TestMessageIsToldFromJunk(t *testing.T) {
 }
 
 func TestOnlyManyMessagesShareABody(t *testing.T) {
-	for count, want := range map[int]int{1: 1, 8: 8, 9: 3, 100: 4, 1000: 32} {
+	for count, want := range map[int]int{1: 1, 8: 8, 9: 2, 100: 2, 1000: 16} {
 		messages := make([]Message, count)
 		for i := range messages {
 			messages[i] = Message{ID: int64(i), Ticket: 1}

@@ -20,7 +20,7 @@ type Backlog struct {
 // It skips through the index, so its cost does not depend on how many rows wait.
 func (s *Store) Backlogs(ctx context.Context, after webhook.DestinationID) ([]Backlog, error) {
 	rows, err := collect(ctx, s, s.reader, func(b *Backlog) []any { return []any{&b.Destination, &b.Due, moment{&b.Oldest}} },
-		"SELECT destination, COALESCE("+isDue+", 1), "+s.unixMillis("next_attempt_at")+` FROM {queue} {by_due}
+		"SELECT destination, "+isDue+", COALESCE("+s.unixMillis("next_attempt_at")+`, due_since) FROM {queue} {by_due}
 		WHERE status = 'pending' AND parked = 0 AND destination > ? ORDER BY destination, next_attempt_at LIMIT 32`, after)
 	var backlogs []Backlog
 	for i, row := range rows {

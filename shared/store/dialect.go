@@ -36,7 +36,7 @@ var mysqlDialect = dialect{
 	toDatetime:   "IF(%[1]s < 2145916800000, FROM_UNIXTIME((%[1]s + 999) DIV 1000), NOW() + INTERVAL ((%[1]s + 999) DIV 1000 - UNIX_TIMESTAMP()) SECOND)",
 	toMillis:     "1000 * IF(%[1]s BETWEEN '1971-01-01' AND '2038-01-01', FLOOR(UNIX_TIMESTAMP(%[1]s)), UNIX_TIMESTAMP() + TIMESTAMPDIFF(SECOND, NOW(), %[1]s))",
 	bytes:        "CAST(%s AS BINARY)",
-	nullOrDue:    "%s AND (next_attempt_at IS NULL OR " + isDue + ")%s",
+	nullOrDue:    "%s AND " + isDue + "%s",
 	urlHas:       "INSTR(LOWER(CONVERT(url USING utf8mb4)) COLLATE utf8mb4_bin, LOWER(?)) > 0",
 	fieldIs:      "CASE WHEN JSON_VALID(payload) THEN CAST(JSON_UNQUOTE(JSON_EXTRACT(payload, ?)) AS BINARY) = CAST(? AS BINARY) END",
 	types: strings.NewReplacer(
@@ -57,7 +57,7 @@ var sqliteDialect = dialect{
 	toDatetime:   "datetime((%s + 999) / 1000, 'unixepoch')",
 	toMillis:     "1000 * unixepoch(%s)",
 	bytes:        "CAST(%s AS BLOB)",
-	nullOrDue:    "%[1]s AND next_attempt_at IS NULL UNION ALL SELECT * FROM (%[1]s AND " + isDue + "%[2]s)",
+	nullOrDue:    "%[1]s AND next_attempt_at IS NULL UNION ALL SELECT * FROM (%[1]s AND " + isPast + "%[2]s)",
 	urlHas:       "INSTR(LOWER(url), LOWER(?)) > 0",
 	fieldIs:      "CASE WHEN json_valid(payload) THEN (SELECT CASE WHEN field LIKE '\"%' THEN field ->> '$' ELSE field END FROM (SELECT payload -> ? AS field)) = ? END",
 	types: strings.NewReplacer(

@@ -132,8 +132,8 @@ func (s *Store) assignments(m step) (string, []any) {
 	case !m.unedited: // A time set by SQL during the request beats our own.
 		return count + toUnsorted, nil
 	case !m.Counted:
-		resumed := "CASE WHEN resume_at > {ms} THEN " + s.datetime("resume_at") + " ELSE next_attempt_at END"
-		return "planned_at = " + resumed + ", next_attempt_at = " + resumed + ", resume_at = 0, " + toWaiting, nil
+		resumed := "CASE WHEN resume_at > {ms} THEN " + s.datetime("resume_at")
+		return "planned_at = " + resumed + " ELSE planned_at END, next_attempt_at = " + resumed + " ELSE next_attempt_at END, resume_at = 0, " + toWaiting, nil
 	default:
 		due := s.datetime(fromNow(m.Wait))
 		return count + "status = 'pending', planned_at = " + due + ", next_attempt_at = " + due + ", resume_at = 0, not_before = " +

@@ -64,7 +64,7 @@ type Waiting struct {
 func (s *Store) Waiting(ctx context.Context, ids []int64) ([]Waiting, error) {
 	return collect(ctx, s, s.reader, func(w *Waiting) []any {
 		return append(candidateFields(&w.Candidate), &w.Parked, &w.Due, moment{&w.DueSince}, &w.Line, &w.EventType)
-	}, "SELECT "+candidateColumns+", "+wasEdited+", parked, COALESCE("+isDue+", 1), due_since, COALESCE(ordering_key, ''), COALESCE(event_type, '')"+
+	}, "SELECT "+candidateColumns+", "+wasEdited+", parked, "+isDue+", due_since, COALESCE(ordering_key, ''), COALESCE(event_type, '')"+
 		" FROM {queue} {by_id} WHERE id IN "+list(ids)+" AND status = 'pending' AND destination <> 0")
 }
 

@@ -28,18 +28,19 @@ func (s *Store) Unsorted(ctx context.Context, newest bool) ([]Unsorted, error) {
 		WHERE status = 'pending' AND parked = 0 AND destination = 0 ORDER BY `+order+" LIMIT ?", Batch)
 }
 
-// Sort gives rows their destination, their webhook-id and a time. Those with an ordering key still need Advance.
+// Sort gives rows their destination and their webhook-id. Those with an ordering key still need Advance.
 func (s *Store) Sort(ctx context.Context, rows []Unsorted) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	const due = "CASE WHEN next_attempt_at > '1971-01-01' THEN next_attempt_at ELSE CURRENT_TIMESTAMP END" // NULL and zero mean now
+	// A zero date means now. So does NULL, which stays: a row that grows is several times dearer to update.
+	const due = "CASE WHEN next_attempt_at <= '1971-01-01' THEN CURRENT_TIMESTAMP ELSE next_attempt_at END"
 	destination := destinationByID(rows)
 	_, err := s.move(ctx, batch.Map(rows, func(u Unsorted) int64 { return u.ID }), `
 		destination = `+destination+`, line = CASE WHEN `+isKeyed+` THEN `+destination+` ELSE 0 END, parked = `+isKeyed+`,
 		nonce = CASE WHEN nonce = 0 THEN ? ELSE nonce END,
 		due_since = CASE WHEN next_attempt_at > CURRENT_TIMESTAMP THEN COALESCE(`+s.unixMillis("next_attempt_at")+`, 0) ELSE {ms} END,
-		planned_at = `+due+`, next_attempt_at = `+due+`, reason = NULL, not_before = 0, resume_at = 0, `+unfenced,
+		planned_at = COALESCE(`+due+`, `+noTime+`), next_attempt_at = `+due+`, reason = NULL, not_before = 0, resume_at = 0, `+unfenced,
 		"status = 'pending' AND destination = 0", NewFence())
 	return err
 }

@@ -27,11 +27,15 @@ const (
 	toEnded    = "destination = 0, line = -ABS(line), parked = 0, " + unfenced
 )
 
+// noTime is the planned_at of a row whose next_attempt_at is NULL.
+const noTime = "'1970-01-01'"
+
 // Conditions on a row.
 const (
 	isUnfinished = "status IN ('pending', 'processing')"
-	isUnedited   = "next_attempt_at = planned_at"
-	isDue        = "next_attempt_at <= CURRENT_TIMESTAMP"
+	isUnedited   = "(next_attempt_at = planned_at OR next_attempt_at IS NULL AND planned_at = " + noTime + ")"
+	isPast       = "next_attempt_at <= CURRENT_TIMESTAMP"
+	isDue        = "(next_attempt_at IS NULL OR " + isPast + ")"
 	isInFlight   = "(holder <> 0 AND lease_until > {ms})"
 	isKeyed      = "COALESCE(ordering_key <> '', 0)"
 	// wasEdited holds for a pending row whose time was changed by SQL, or which was taken from us by SQL.

@@ -12,7 +12,7 @@ import (
 // sort gives a destination to the rows that SQL has inserted or changed.
 // During a bulk INSERT it takes the newest too, so that a row behind a million others need not wait for them.
 func (r *Relay) sort(ctx context.Context) (time.Duration, error) {
-	for _, newest := range []bool{false, true} {
+	for _, newest := range []bool{false, true, false, false} {
 		rows, err := r.store.Unsorted(ctx, newest)
 		if err == nil {
 			err = r.sortRows(ctx, rows)

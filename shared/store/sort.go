@@ -17,15 +17,15 @@ type Unsorted struct {
 	Destination webhook.DestinationID // for the caller to fill in
 }
 
-// Unsorted returns a batch of the oldest such rows, or of the newest.
-func (s *Store) Unsorted(ctx context.Context, newest bool) ([]Unsorted, error) {
+// Unsorted returns the oldest such rows, or the newest.
+func (s *Store) Unsorted(ctx context.Context, newest bool, limit int) ([]Unsorted, error) {
 	order := "next_attempt_at, id"
 	if newest {
 		order = "next_attempt_at DESC, id DESC"
 	}
 	return collect(ctx, s, s.reader, func(u *Unsorted) []any { return routeFields(&u.Route, &u.ID, &u.Keyed) },
 		"SELECT "+routeColumns+", id, "+isKeyed+` FROM {queue} {by_due}
-		WHERE status = 'pending' AND parked = 0 AND destination = 0 ORDER BY `+order+" LIMIT ?", Batch)
+		WHERE status = 'pending' AND parked = 0 AND destination = 0 ORDER BY `+order+" LIMIT ?", limit)
 }
 
 // Sort gives rows their destination and their webhook-id. Those with an ordering key still need Advance.

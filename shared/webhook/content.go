@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/http/httpguts"
 )
 
@@ -50,6 +51,11 @@ func CheckHeaders(headers map[string]string) error {
 		seen[lower] = true
 	}
 	return nil
+}
+
+// IsJSON is json.Valid, several times faster.
+func IsJSON(text []byte) bool {
+	return jsontext.Value(text).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 // CheckPayload refuses well-formed JSON that one of the databases would refuse, so that all of them accept the same.

@@ -73,8 +73,8 @@ func (d *db) costs() map[string]int {
 	}
 	costs := map[string]int{}
 	for name, call := range map[string]func() (any, error){
-		"Unsorted":        func() (any, error) { return s.Unsorted(ctx, false) },
-		"Unsorted newest": func() (any, error) { return s.Unsorted(ctx, true) },
+		"Unsorted":        func() (any, error) { return s.Unsorted(ctx, false, store.Batch) },
+		"Unsorted newest": func() (any, error) { return s.Unsorted(ctx, true, store.Batch) },
 		"MendStatuses":    func() (any, error) { return s.MendStatuses(ctx) },
 		"Backlogs":        func() (any, error) { return s.Backlogs(ctx, 0) },
 		"Backlogs later":  func() (any, error) { return s.Backlogs(ctx, 1) },

@@ -15,7 +15,7 @@ func TestRowInsertedBySQLGoesThroughEveryState(t *testing.T) {
 	on(t, everyStore, func(t *testing.T, d *db) {
 		id := d.sql.Insert(t, url, `{"a": 1}`)
 		require.Empty(t, d.due())
-		require.Len(t, must(d.Unsorted(d.ctx, true))(t), 1)
+		require.Len(t, must(d.Unsorted(d.ctx, true, store.Batch))(t), 1)
 
 		d.sort()
 		backlogs := must(d.Backlogs(d.ctx, 0))(t)
@@ -45,7 +45,7 @@ func TestEachDestinationGetsItsOwnRoom(t *testing.T) {
 		for range 6 {
 			d.sql.Insert(t, url, "{}")
 		}
-		rows := must(d.Unsorted(d.ctx, false))(t)
+		rows := must(d.Unsorted(d.ctx, false, store.Batch))(t)
 		for i := range rows {
 			rows[i].Destination = here + webhook.DestinationID(i%2)
 		}
@@ -179,7 +179,7 @@ func TestRowFollowsItsEndpointUntilItIsRetriedElsewhere(t *testing.T) {
 		require.Equal(t, webhook.RouteTo(endpoint), d.due()[0].Route)
 
 		require.Equal(t, 1, must(d.Retry(d.ctx, []int64{id}, url))(t))
-		target, destination, err := must(d.Unsorted(d.ctx, false))(t)[0].Resolve()
+		target, destination, err := must(d.Unsorted(d.ctx, false, store.Batch))(t)[0].Resolve()
 		require.NoError(t, err)
 		require.Equal(t, url, target.String())
 		require.False(t, destination.IsEndpoint())

@@ -34,7 +34,7 @@ func (d *db) publish(hooks ...store.NewWebhook) []int64 {
 // sort sends every unsorted row here.
 func (d *db) sort() {
 	d.t.Helper()
-	rows := must(d.Unsorted(d.ctx, false))(d.t)
+	rows := must(d.Unsorted(d.ctx, false, store.Batch))(d.t)
 	for i := range rows {
 		rows[i].Destination = here
 	}

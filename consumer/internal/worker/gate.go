@@ -9,11 +9,14 @@ import (
 )
 
 const (
-	mostWaiting    = 2048
+	mostWaiting    = 3072
 	longestWait    = 2 * time.Second        // shorter than any lease, so that a consumer which was frozen sends nothing that it has lost
 	longestStall   = 500 * time.Millisecond // behind a destination that finishes nothing
 	mostLargeBytes = 64 << 20               // of the payloads that are read only when their turn comes
-	lanesToFill    = 4                      // one destination gets this fraction of those bytes
+	manyLanes      = 32
+	jobsToDial     = 16
+	patienceToDial = 100 * time.Millisecond
+	lanesToFill    = 4 // one destination gets this fraction of those bytes
 )
 
 // gate shares a consumer's concurrency and memory among destinations.
@@ -71,7 +74,7 @@ func (g *gate) take(l *lane, j *job) bool {
 	free, reserve := g.concurrency-g.all.requests, min(l.requests, (g.concurrency+7)/8)
 	bytes := j.largeBytes()
 	tooLarge := func(used, limit int) bool { return bytes > 0 && used > 0 && used+bytes > limit }
-	if l.requests >= g.perDestination || free <= reserve ||
+	if l.requests >= g.perDestination || free <= reserve || g.canShareConnection(l, j) ||
 		tooLarge(g.all.bytes, mostLargeBytes) || tooLarge(l.bytes, mostLargeBytes/lanesToFill) {
 		return false
 	}
@@ -80,16 +83,35 @@ func (g *gate) take(l *lane, j *job) bool {
 	return true
 }
 
+// canShareConnection has a job follow its destination's open requests for a moment, when many destinations are busy.
+// No pool keeps several connections to each of those, and a new one costs more than the request.
+func (g *gate) canShareConnection(l *lane, j *job) bool {
+	return len(g.lanes) > manyLanes && len(l.waiting) < jobsToDial*l.requests &&
+		min(time.Since(j.since), time.Since(l.finished)) < patienceToDial
+}
+
 func (l *load) add(requests, bytes int) { l.requests, l.bytes = l.requests+requests, l.bytes+bytes }
 
 // leave frees a job's room, and returns the waiting jobs that now start.
-func (g *gate) leave(j *job) (starting []*job) {
+func (g *gate) leave(j *job) []*job {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	left := g.lanes[j.Destination]
 	left.add(-1, -j.largeBytes())
 	g.all.add(-1, -j.largeBytes())
 	left.finished = time.Now()
+	defer g.forgetIfIdle(left)
+	return g.startWaiting()
+}
+
+// tick returns the waiting jobs that time alone has let start.
+func (g *gate) tick() []*job {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.startWaiting()
+}
+
+func (g *gate) startWaiting() (starting []*job) {
 	for i := 0; i < len(g.turns); {
 		l := g.turns[i]
 		if !g.take(l, l.waiting[0]) {
@@ -101,7 +123,6 @@ func (g *gate) leave(j *job) (starting []*job) {
 			g.turns = append(g.turns, l)
 		}
 	}
-	g.forgetIfIdle(left)
 	return starting
 }
 

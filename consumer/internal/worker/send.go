@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/hookqueue/hookqueue/consumer/internal/sender"
@@ -51,7 +50,7 @@ func (w *Worker) deliver(ctx context.Context, j *job) store.Move {
 			return noRoom
 		}
 	}
-	if !json.Valid(j.Body) {
+	if !webhook.IsJSON(j.Body) {
 		return fail(webhook.InvalidPayload)
 	}
 	// After a stall this long, the row may be another consumer's.
@@ -100,12 +99,15 @@ func (j *job) largeBytes() int {
 }
 
 // watchGate hands back the jobs that cannot be sent soon, and all that wait when ctx ends.
-func (w *Worker) watchGate(ctx context.Context) error {
+func (w *Worker) watchGate(ctx, drain context.Context) error {
 	ticker := time.NewTicker(longestStall / 2)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
+			for _, j := range w.gate.tick() {
+				go w.work(drain, j)
+			}
 			w.handBack(w.gate.evictOverdue(time.Now()))
 		case <-ctx.Done():
 			w.handBack(w.gate.close())

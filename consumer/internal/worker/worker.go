@@ -82,7 +82,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	writing.Go(func() { w.schedule(drain) })
 	me := w.identity()
 	taking.Go(func() error { return w.beat(ctx, me) })
-	taking.Go(func() error { return w.watchGate(ctx) })
+	taking.Go(func() error { return w.watchGate(ctx, drain) })
 	taking.Go(func() error {
 		return w.transport.Consume(ctx, func(messages []broker.Message) error { return w.claim(ctx, drain, messages) })
 	})

@@ -14,7 +14,8 @@ import (
 const (
 	mostLanes    = 64   // in one pass
 	mostAdmitted = 1000 // in one pass
-	headroom     = 1024 // rows on their way to and from consumers, beyond those that they are sending
+	headroom     = 1408 // rows on their way to and from consumers, beyond those that they are sending
+	leastShare   = 32   // a destination's share of them, however many have a backlog
 	forgetAfter  = time.Minute
 	longestPoll  = 100 * time.Millisecond
 )
@@ -23,8 +24,10 @@ const (
 // and the broker holds only what can be sent soon.
 type admission struct {
 	*Relay
-	lanes map[webhook.DestinationID]*lane
-	poll  time.Duration
+	lanes     map[webhook.DestinationID]*lane
+	poll      time.Duration
+	nextPoll  time.Time
+	lastSlack time.Time // when the budget last had room
 }
 
 func newAdmission(r *Relay) *admission {
@@ -35,6 +38,10 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 	awake := a.awakeLanes()
 	if len(awake) == 0 {
 		return forgetAfter, nil
+	}
+	// More rows for lanes that have no room are no reason to look early.
+	if wait := time.Until(a.nextPoll); wait > 0 && awake[0].backlogged {
+		return wait, nil
 	}
 	if !a.broker.Up() {
 		return longestPoll, nil
@@ -69,7 +76,9 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 		}
 		a.grantCredit(l.id, spare)
 	}
-	return a.pause(len(due), sum(processing), len(awake)), nil
+	pause := a.pause(len(due), sum(processing))
+	a.nextPoll = time.Now().Add(pause)
+	return pause, nil
 }
 
 // awakeLanes puts those first that have only a few rows, and then those that were served longest ago.
@@ -115,7 +124,12 @@ func isBacklogged(l *lane) bool { return l.backlogged }
 // allot shares out what the consumers can take.
 func (a *admission) allot(ctx context.Context, turn []*lane, backlogged int, processing map[webhook.DestinationID]int) (map[webhook.DestinationID]int, error) {
 	budget := int(a.capacity.Load()) + headroom
-	share, left := max(budget*3/4/max(backlogged, 1), firstWindow), min(2*budget-sum(processing), mostAdmitted)
+	share, left := max(budget*3/4/max(backlogged, 1), leastShare), min(budget-sum(processing), mostAdmitted)
+	if left > 0 {
+		a.lastSlack = time.Now()
+	}
+	// Receivers that hang may hold all of the budget, but cannot shut out another.
+	jammed := time.Since(a.lastSlack) > longestPoll
 	destinations, err := a.store.Destinations(ctx, batch.Map(turn, func(l *lane) webhook.DestinationID { return l.id }))
 	if err != nil {
 		return nil, err
@@ -124,18 +138,19 @@ func (a *admission) allot(ctx context.Context, turn []*lane, backlogged int, pro
 	for _, l := range turn {
 		d := destinations[l.id]
 		l.adapt(processing[l.id], d.Setbacks, share)
-		if l.served = time.Now(); d.Held() || d.Down() {
-			l.awake, l.backlogged = false, false
+		if d.Held() || d.Down() {
+			l.awake, l.backlogged, l.served = false, false, time.Now()
+			continue
+		}
+		if left <= 0 && !jammed {
 			continue
 		}
 		l.limited = d.Endpoint != nil && (d.Endpoint.MaxConcurrency > 0 || d.Endpoint.RateLimit > 0)
-		n := l.room(d.Endpoint)
-		if l.processing == 0 {
-			n = min(n, max(left, 1)) // Receivers that hang may hold all of the budget, but cannot shut out another.
-		} else {
-			n = min(n, left)
+		n := min(l.room(d.Endpoint), left)
+		if l.processing == 0 && n < firstWindow {
+			n = min(l.room(d.Endpoint), firstWindow)
 		}
-		if n > 0 {
+		if l.served = time.Now(); n > 0 {
 			room[l.id], left = n, left-n
 		} else {
 			l.backlogged = true
@@ -170,14 +185,11 @@ func wasChanged(c store.Candidate) bool {
 
 // pause is the time until the next look for room. The more rows are on their way, the longer they keep consumers busy,
 // and the larger and cheaper the next batch.
-func (a *admission) pause(admitted, processing, awake int) time.Duration {
+func (a *admission) pause(admitted, processing int) time.Duration {
 	if admitted == 0 {
 		a.poll = min(a.poll+a.poll/2+time.Millisecond, longestPoll)
 	} else {
-		a.poll = min(max(time.Duration(processing+admitted)*20*time.Microsecond, time.Millisecond), longestPoll/2)
-	}
-	if awake > mostLanes {
-		return a.poll / 4
+		a.poll = min(max(time.Duration(processing+admitted)*15*time.Microsecond, time.Millisecond), longestPoll/2)
 	}
 	return a.poll
 }

@@ -2,7 +2,6 @@ package relay
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"math"
 	"sync"
@@ -78,7 +77,7 @@ func flaw(event webhook.Event, largestPayload int) webhook.Reason {
 		return webhook.InvalidType
 	case len(event.Payload) > largestPayload:
 		return webhook.PayloadTooLarge
-	case !json.Valid(event.Payload):
+	case !webhook.IsJSON(event.Payload):
 		return webhook.InvalidPayload
 	default:
 		return ""

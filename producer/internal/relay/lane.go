@@ -8,7 +8,7 @@ import (
 
 const (
 	firstWindow = 8
-	quickGrowth = 64 // the window doubles with each round up to here, and then grows by a quarter
+	quickGrowth = 64 // the window doubles with each round up to here, and then grows by half
 	// warmTime keeps a lane with ordering keys awake between one row's end and the next one's turn.
 	warmTime = 100 * time.Millisecond
 	// rateHorizon is how much of an endpoint's rate limit is admitted ahead.
@@ -42,7 +42,7 @@ func (l *lane) adapt(processing int, setbacks int64, share int) {
 		if l.window < quickGrowth {
 			l.window += float64(well)
 		} else {
-			l.window += float64(well) / 4
+			l.window += float64(well) / 2
 		}
 	}
 	for range fresh {

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hookqueue/hookqueue/shared/store"
@@ -12,12 +13,17 @@ import (
 // sort gives a destination to the rows that SQL has inserted or changed.
 // During a bulk INSERT it takes the newest too, so that a row behind a million others need not wait for them.
 func (r *Relay) sort(ctx context.Context) (time.Duration, error) {
-	for _, newest := range []bool{false, true, false, false} {
-		rows, err := r.store.Unsorted(ctx, newest)
-		if err == nil {
-			err = r.sortRows(ctx, rows)
+	for _, page := range []struct {
+		newest bool
+		size   int
+	}{{false, 4 * store.Batch}, {true, store.Batch}} {
+		rows, err := r.store.Unsorted(ctx, page.newest, page.size)
+		for chunk := range slices.Chunk(rows, store.Batch) {
+			if err == nil {
+				err = r.sortRows(ctx, chunk)
+			}
 		}
-		if err != nil || len(rows) < store.Batch {
+		if err != nil || len(rows) < page.size {
 			return pollInterval, err
 		}
 	}

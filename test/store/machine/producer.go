@@ -22,7 +22,7 @@ func (m *machine) advance(ids ...int64) {
 }
 
 func (m *machine) sort() {
-	rows, err := m.store.Unsorted(m.ctx, false)
+	rows, err := m.store.Unsorted(m.ctx, false, store.Batch)
 	require.NoError(m.t, err)
 	var ids []int64
 	for i, u := range rows {

@@ -23,7 +23,7 @@ func measureDrain(ctx context.Context, t *trial) error {
 }
 
 func measureDestinations(ctx context.Context, t *trial) error {
-	return t.drainPlain(ctx, manyDestinations, t.rows/2, 1000)
+	return t.drainPlain(ctx, manyDestinations, t.rows, 1000)
 }
 
 func measureFanOut(ctx context.Context, t *trial) error {

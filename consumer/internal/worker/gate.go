@@ -13,9 +13,9 @@ const (
 	longestWait    = 2 * time.Second        // shorter than any lease, so that a consumer which was frozen sends nothing that it has lost
 	longestStall   = 500 * time.Millisecond // behind a destination that finishes nothing
 	mostLargeBytes = 64 << 20               // of the payloads that are read only when their turn comes
-	manyLanes      = 32
-	jobsToDial     = 16
-	patienceToDial = 100 * time.Millisecond
+	manyLanes      = 16
+	jobsToDial     = 48
+	patienceToDial = 200 * time.Millisecond
 	lanesToFill    = 4 // one destination gets this fraction of those bytes
 )
 
@@ -27,7 +27,8 @@ type gate struct {
 	all     load
 	waiting int
 	lanes   map[webhook.DestinationID]*lane
-	turns   []*lane // those with waiting jobs, the next first
+	turns   []*lane   // those with waiting jobs, the next first
+	manyAt  time.Time // when it last had many lanes
 	closed  bool
 }
 
@@ -51,7 +52,9 @@ func (g *gate) enter(j *job) (starts, waits bool) {
 	l := g.lanes[j.Destination]
 	if l == nil {
 		l = &lane{id: j.Destination}
-		g.lanes[l.id] = l
+		if g.lanes[l.id] = l; len(g.lanes) > manyLanes {
+			g.manyAt = time.Now()
+		}
 	}
 	switch {
 	case g.closed:
@@ -86,7 +89,7 @@ func (g *gate) take(l *lane, j *job) bool {
 // canShareConnection has a job follow its destination's open requests for a moment, when many destinations are busy.
 // No pool keeps several connections to each of those, and a new one costs more than the request.
 func (g *gate) canShareConnection(l *lane, j *job) bool {
-	return len(g.lanes) > manyLanes && len(l.waiting) < jobsToDial*l.requests &&
+	return time.Since(g.manyAt) < time.Second && len(l.waiting) < jobsToDial*l.requests &&
 		min(time.Since(j.since), time.Since(l.finished)) < patienceToDial
 }
 

@@ -84,9 +84,9 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 // awakeLanes puts those first that have only a few rows, and then those that were served longest ago.
 func (a *admission) awakeLanes() []*lane {
 	a.mu.Lock()
-	for id := range a.hints {
+	for id, since := range a.hints {
 		if a.lanes[id] == nil {
-			a.lanes[id] = newLane(id)
+			a.lanes[id] = newLane(id, since)
 		}
 		a.lanes[id].awake = true
 	}

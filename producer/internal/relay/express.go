@@ -63,7 +63,7 @@ func (r *Relay) spendCredit(hooks []store.NewWebhook) {
 		hook.Ticket, hook.Patience = fence+int64(i), r.patience()
 		c.spent++
 		if r.credits[hook.Destination] = c; c.runsLow() {
-			r.hints[hook.Destination] = struct{}{}
+			r.hint(hook.Destination)
 			r.admission.raise()
 		}
 	}

@@ -29,7 +29,9 @@ type lane struct {
 	warmUntil  time.Time
 }
 
-func newLane(id webhook.DestinationID) *lane { return &lane{id: id, window: firstWindow, setbacks: -1} }
+func newLane(id webhook.DestinationID, since time.Time) *lane {
+	return &lane{id: id, window: firstWindow, setbacks: -1, served: since}
+}
 
 // adapt grows the window with the rows that have ended well since the last pass, and shrinks it with each setback.
 // It grows only while it is what holds the lane back, so that a quiet day does not open it wide.

@@ -38,7 +38,7 @@ type Relay struct {
 	outbox                  chan []store.Candidate
 
 	mu        sync.Mutex
-	hints     map[webhook.DestinationID]struct{} // destinations that may have due rows
+	hints     map[webhook.DestinationID]time.Time // destinations that may have due rows, and since when
 	credits   map[webhook.DestinationID]credit
 	inserting sync.RWMutex
 
@@ -62,7 +62,7 @@ func New(cfg config.Config, log *logrus.Logger, st *store.Store, database, broke
 		cfg: cfg, log: log, store: st, database: database, broker: brokerLink, transport: transport,
 		rows: make(signal, 1), events: make(signal, 1), admission: make(signal, 1),
 		outbox:  make(chan []store.Candidate, 64),
-		hints:   map[webhook.DestinationID]struct{}{},
+		hints:   map[webhook.DestinationID]time.Time{},
 		credits: map[webhook.DestinationID]credit{},
 	}
 }
@@ -105,10 +105,17 @@ func (r *Relay) NoteDue(destinations ...webhook.DestinationID) {
 	}
 	r.mu.Lock()
 	for _, id := range destinations {
-		r.hints[id] = struct{}{}
+		r.hint(id)
 	}
 	r.mu.Unlock()
 	r.admission.raise()
+}
+
+// hint keeps the order in which destinations came, which is the order of their rows on disk.
+func (r *Relay) hint(id webhook.DestinationID) {
+	if _, has := r.hints[id]; !has {
+		r.hints[id] = time.Now()
+	}
 }
 
 // NoteRetries says that rows were started over.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -54,21 +55,27 @@ type Candidate struct {
 	Edited      bool
 }
 
-const candidateColumns = routeColumns + ", id, destination, " + attemptsSoFar + " AS so_far, ticket, " + isKeyed + " AS keyed, in_broker"
+const candidateColumns = routeColumns + ", id, destination, " + attemptsSoFar + ", ticket, " + isKeyed + ", in_broker"
 
 func candidateFields(c *Candidate) []any {
 	return routeFields(&c.Route, &c.ID, &c.Destination, &c.Attempts, &c.Ticket, &c.Keyed, &c.InBroker, &c.Edited)
 }
 
-// waitingFor selects candidates among the waiting rows of one destination.
+// waitingFor selects the ids of one destination's waiting rows.
 func waitingFor(destination webhook.DestinationID) string {
-	return fmt.Sprintf("SELECT %s, %s AS edited FROM {queue} {by_due} WHERE status = 'pending' AND parked = 0 AND destination = %d",
-		candidateColumns, wasEdited, destination)
+	return fmt.Sprintf("SELECT id FROM {queue} {by_due} WHERE status = 'pending' AND parked = 0 AND destination = %d", destination)
+}
+
+// candidates reads the rows whose ids the queries select. Naming the columns once keeps a long list of queries cheap to plan.
+func (s *Store) candidates(ctx context.Context, queries ...string) ([]Candidate, error) {
+	parts := batch.Map(queries, func(query string) string { return fmt.Sprintf(s.dialect.unionPart, query) })
+	return collect(ctx, s, s.reader, candidateFields, "SELECT "+candidateColumns+", "+wasEdited+
+		" FROM ("+strings.Join(parts, " UNION ALL ")+") chosen CROSS JOIN {queue} {by_id} USING (id)")
 }
 
 // isAdmissible leaves a retry to its TTL queue until it is overdue by the given time.
 func (s *Store) isAdmissible(patience time.Duration) string {
-	return "(in_broker = 0 OR next_attempt_at <= " + s.datetime(fromNow(-patience-time.Second)) + ")"
+	return "(in_broker = 0 OR next_attempt_at <= " + fmt.Sprintf(s.dialect.secondsAgo, (patience+time.Second-1)/time.Second) + ")"
 }
 
 // Due returns the longest-due rows of each destination, as many as it has room for.
@@ -80,9 +87,9 @@ func (s *Store) Due(ctx context.Context, room map[webhook.DestinationID]int, pat
 	selects := make([]string, 0, len(room))
 	for destination, limit := range room {
 		due := fmt.Sprintf(s.dialect.nullOrDue, waitingFor(destination), admissible+" ORDER BY next_attempt_at, id")
-		selects = append(selects, fmt.Sprintf(s.dialect.unionPart, fmt.Sprintf("%s LIMIT %d", due, limit)))
+		selects = append(selects, fmt.Sprintf("%s LIMIT %d", due, limit))
 	}
-	return collect(ctx, s, s.reader, candidateFields, strings.Join(selects, " UNION ALL "))
+	return s.candidates(ctx, selects...)
 }
 
 // Admit leases due rows to the broker, and returns those that it got, with their new tickets.

@@ -12,6 +12,7 @@ type dialect struct {
 	indexHint    string // of an index's name
 	unchecked    string // before an UPDATE that leaves the payload alone, which MariaDB would parse again
 	unionPart    string // of a SELECT with its own ORDER BY and LIMIT
+	secondsAgo   string
 	forUpdate    string
 	insertIgnore string
 	nowMillis    string
@@ -30,6 +31,7 @@ var mysqlDialect = dialect{
 	indexHint:    "FORCE INDEX (`%s`)",
 	unchecked:    "/*M!100201 SET STATEMENT check_constraint_checks = 0 FOR */ ",
 	unionPart:    "(%s)",
+	secondsAgo:   "NOW() - INTERVAL %d SECOND",
 	forUpdate:    "FOR UPDATE",
 	insertIgnore: "INSERT IGNORE",
 	nowMillis:    "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)",
@@ -52,6 +54,7 @@ var sqliteDialect = dialect{
 	primaryHint:  "NOT INDEXED",
 	indexHint:    "INDEXED BY `%s`",
 	unionPart:    "SELECT * FROM (%s)",
+	secondsAgo:   "datetime('now', '-%d seconds')",
 	insertIgnore: "INSERT OR IGNORE",
 	nowMillis:    "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	toDatetime:   "datetime((%s + 999) / 1000, 'unixepoch')",

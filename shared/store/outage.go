@@ -26,9 +26,9 @@ func (s *Store) Visits(ctx context.Context) ([]Visit, error) {
 // so that neither old rows that always hang nor new ones can keep the breaker open.
 func (s *Store) ProbeCandidates(ctx context.Context, destination webhook.DestinationID) ([]Candidate, error) {
 	const ready = "in_broker = 0 AND " + isDue
-	return collect(ctx, s, s.reader, candidateFields,
-		"SELECT * FROM ("+waitingFor(destination)+" AND "+ready+" ORDER BY next_attempt_at DESC, id DESC LIMIT 8) newest UNION ALL "+
-			"SELECT * FROM ("+waitingFor(destination)+" AND ("+ready+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8) oldest")
+	return s.candidates(ctx,
+		waitingFor(destination)+" AND "+ready+" ORDER BY next_attempt_at DESC, id DESC LIMIT 8",
+		waitingFor(destination)+" AND ("+ready+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8")
 }
 
 // PlanProbe lets one row, or none for zero, pass the open breaker, and plans the next visit.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
@@ -35,9 +36,12 @@ func (s *Store) Sort(ctx context.Context, rows []Unsorted) error {
 	}
 	// A zero date means now. So does NULL, which stays: a row that grows is several times dearer to update.
 	const due = "CASE WHEN next_attempt_at <= '1971-01-01' THEN CURRENT_TIMESTAMP ELSE next_attempt_at END"
-	destination := destinationByID(rows)
+	destination, line := destinationByID(rows), "line = 0, parked = 0"
+	if slices.ContainsFunc(rows, func(u Unsorted) bool { return u.Keyed }) {
+		line = "line = CASE WHEN " + isKeyed + " THEN " + destination + " ELSE 0 END, parked = " + isKeyed
+	}
 	_, err := s.move(ctx, batch.Map(rows, func(u Unsorted) int64 { return u.ID }), `
-		destination = `+destination+`, line = CASE WHEN `+isKeyed+` THEN `+destination+` ELSE 0 END, parked = `+isKeyed+`,
+		destination = `+destination+`, `+line+`,
 		nonce = CASE WHEN nonce = 0 THEN ? ELSE nonce END,
 		due_since = CASE WHEN next_attempt_at > CURRENT_TIMESTAMP THEN COALESCE(`+s.unixMillis("next_attempt_at")+`, 0) ELSE {ms} END,
 		planned_at = COALESCE(`+due+`, `+noTime+`), next_attempt_at = `+due+`, reason = NULL, not_before = 0, resume_at = 0, `+unfenced,

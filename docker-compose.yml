@@ -15,7 +15,7 @@ x-engine: &engine
     HOOKQUEUE_DATABASE_URL: ${HOOKQUEUE_DATABASE_URL:-hookqueue:${MYSQL_PASSWORD}@tcp(mysql:3306)/hookqueue}
     HOOKQUEUE_AMQP_URL: amqp://hookqueue:${RABBITMQ_PASSWORD}@rabbitmq:5672/
     HOOKQUEUE_API_TOKEN: ${HOOKQUEUE_API_TOKEN:?run scripts/new-env, or set it in .env}
-    HOOKQUEUE_MANAGEMENT_URL: ${HOOKQUEUE_MANAGEMENT_URL:-http://127.0.0.1:${MANAGEMENT_PORT:-15672}}
+    HOOKQUEUE_AMQP_MANAGEMENT_URL: ${HOOKQUEUE_AMQP_MANAGEMENT_URL:-http://127.0.0.1:${MANAGEMENT_PORT:-15672}}
     MYSQL_ROOT_PASSWORD: "" # env_file would hand it over
   logging: &logging
     driver: json-file

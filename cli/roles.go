@@ -64,6 +64,9 @@ func roleCommand(name string, roles role, short, long string) *cobra.Command {
 
 // welcome says where the token is, never what it is, since this output often ends in a log.
 func welcome(out io.Writer, cfg config.Config, address string) {
+	if host, port, _ := net.SplitHostPort(address); net.ParseIP(host).IsUnspecified() {
+		address = "localhost:" + port
+	}
 	place, token := cfg.TokenFile(), fmt.Sprintf("$(cat '%s')", cfg.TokenFile())
 	if cfg.APIToken != "" {
 		place, token = "HOOKQUEUE_API_TOKEN", "$HOOKQUEUE_API_TOKEN" //nolint:gosec // The name, not the value.

@@ -62,7 +62,7 @@ type settings struct {
 	Listen                 string
 	MonitorListen          string `split_words:"true"`
 	URL                    string
-	ManagementURL          string `split_words:"true"`
+	AmqpManagementURL      string `split_words:"true"`
 	RetryDelays            string `split_words:"true"`
 	Timeout                string
 	Lease                  string
@@ -108,7 +108,7 @@ func (env settings) parse() (Config, error) {
 		Listen:                 read(&p, "LISTEN", env.Listen, "127.0.0.1:8080", address),
 		MonitorListen:          read(&p, "MONITOR_LISTEN", env.MonitorListen, "", address),
 		URL:                    read(&p, "URL", env.URL, "", webAddress),
-		ManagementURL:          read(&p, "MANAGEMENT_URL", env.ManagementURL, "", webAddress),
+		ManagementURL:          read(&p, "AMQP_MANAGEMENT_URL", env.AmqpManagementURL, "", webAddress),
 		RetryDelays:            read(&p, "RETRY_DELAYS", env.RetryDelays, "2m,4m,8m,16m,32m,64m,128m,256m,512m,1024m,2048m", schedule),
 		Timeout:                read(&p, "TIMEOUT", env.Timeout, "15s", atLeast(10*time.Millisecond)),
 		Lease:                  read(&p, "LEASE", env.Lease, "60s", atLeast(3*time.Second)),

@@ -20,13 +20,14 @@ type Schedule []time.Duration
 type Next struct {
 	Status  webhook.Status
 	Reason  webhook.Reason
-	Counted bool          // when false, the row's schedule stays as it was
+	Counted bool          // when false, the row's schedule stays as it was, but for Asked
 	Wait    time.Duration // until the next attempt
-	Asked   time.Duration // the part of Wait that the receiver asked for, which nothing shortens
+	Asked   time.Duration // the wait that the receiver asked for, which nothing shortens
 }
 
 // After says what follows the given attempt, counted from 1.
 func (s Schedule) After(attempt int, kind webhook.Kind, got webhook.Outcome) Next {
+	asked := min(got.RetryAfter, slices.Max(s))
 	switch {
 	case got.Succeeded():
 		return Next{Status: webhook.Completed, Counted: true}
@@ -35,11 +36,10 @@ func (s Schedule) After(attempt int, kind webhook.Kind, got webhook.Outcome) Nex
 	case got.Forbidden:
 		return Next{Status: webhook.Failed, Reason: webhook.ForbiddenAddress, Counted: true}
 	case kind != webhook.Regular:
-		return Next{Status: webhook.Pending}
+		return Next{Status: webhook.Pending, Asked: asked}
 	case attempt > len(s):
 		return Next{Status: webhook.Failed, Reason: webhook.AttemptsExhausted, Counted: true}
 	default:
-		asked := min(got.RetryAfter, slices.Max(s))
 		return Next{Status: webhook.Pending, Counted: true, Wait: max(s[attempt-1], asked), Asked: asked}
 	}
 }

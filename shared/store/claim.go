@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/hookqueue/hookqueue/shared/webhook"
@@ -40,14 +42,30 @@ func (s *Store) Claim(ctx context.Context, ids, tickets []int64, fence int64) ([
 		return routeFields(&c.Route, &c.ID, &c.Holder, &c.Nonce, &c.Destination, &c.Attempts, &c.Headers, &c.EventType, &c.Keyed, &c.Early, &c.Body)
 	}, "SELECT "+routeColumns+", id, holder, nonce, destination, "+attemptsSoFar+", COALESCE(headers, ''), COALESCE(event_type, ''), "+
 		isKeyed+", resume_at > {ms}, "+s.payloadStart()+" FROM {queue} {by_id} WHERE id IN "+list(ids)+" AND holder = ? + id", fence)
-	for i := 0; i < len(claims) && err == nil; i++ {
+	if err != nil {
+		return nil, err
+	}
+	return claims, s.measure(ctx, claims)
+}
+
+// measure sets each claim's size, and drops the start of a large payload.
+func (s *Store) measure(ctx context.Context, claims []Claim) error {
+	large := map[int64]*Claim{}
+	for i := range claims {
 		c := &claims[i]
 		if c.Size = len(c.Body); c.Size > SmallPayload {
-			c.Body = nil
-			c.Size, err = one(ctx, s, s.reader, scalar[int], "SELECT COALESCE(MAX(LENGTH("+s.exactPayload()+")), 0) FROM {queue} WHERE id = ?", c.ID)
+			c.Body, large[c.ID] = nil, c
 		}
 	}
-	return claims, err
+	if len(large) == 0 {
+		return nil
+	}
+	sizes, err := collect(ctx, s, s.reader, func(r *sizedID) []any { return []any{&r.id, &r.size} },
+		"SELECT id, COALESCE(LENGTH("+s.exactPayload()+"), 0) FROM {queue} {by_id} WHERE id IN "+list(slices.Collect(maps.Keys(large))))
+	for _, row := range sizes {
+		large[row.id].Size = row.size
+	}
+	return err
 }
 
 // payloadStart is the SQL for all of a small payload, and for one byte too many of a large one.

@@ -125,3 +125,13 @@ func (s *Store) writeHealth(ctx context.Context, tx *sql.Tx, c HealthChange) err
 		millis(c.After.DownSince), millis(c.After.FailingSince), string(strikes), c.After.Setbacks, c.After.LastError, c.Before.ID)
 	return err
 }
+
+// Forgive closes a destination's breaker and asks for the release of its backlog.
+func (s *Store) Forgive(ctx context.Context, id webhook.DestinationID) error {
+	return s.forgive(ctx, s.writer, id)
+}
+
+func (s *Store) forgive(ctx context.Context, on runner, id webhook.DestinationID) error {
+	_, err := s.execOn(ctx, on, "UPDATE {destinations} SET down_since = 0, failing_since = 0, strikes = NULL, visit_at = {ms} WHERE id = ?", id)
+	return err
+}

@@ -94,14 +94,8 @@ func (s *Store) ChangeEndpoint(ctx context.Context, id int64, change func(*webho
 		if err != nil || e.URL == before.URL {
 			return err
 		}
-		return s.forgive(ctx, tx, id)
+		return s.forgive(ctx, tx, webhook.DestinationID(id))
 	})
-}
-
-// forgive closes an endpoint's breaker and asks for the release of its backlog.
-func (s *Store) forgive(ctx context.Context, tx *sql.Tx, id int64) error {
-	_, err := s.execOn(ctx, tx, "UPDATE {destinations} SET down_since = 0, failing_since = 0, strikes = NULL, visit_at = {ms} WHERE id = ?", id)
-	return err
 }
 
 // PauseEndpoint makes an endpoint's rows wait.
@@ -116,7 +110,7 @@ func (s *Store) ResumeEndpoint(ctx context.Context, id int64) error {
 		if err != nil || resumed == 0 {
 			return err
 		}
-		_, err = s.execOn(ctx, tx, "UPDATE {destinations} SET failing_since = 0, visit_at = CASE WHEN down_since = 0 THEN visit_at ELSE {ms} END WHERE id = ?", id)
+		_, err = s.execOn(ctx, tx, "UPDATE {destinations} SET failing_since = 0, strikes = NULL, visit_at = CASE WHEN down_since = 0 THEN visit_at ELSE {ms} END WHERE id = ?", id)
 		return err
 	})
 }

@@ -131,6 +131,10 @@ func (s *Store) assignments(m step) (string, []any) {
 		return count + toFailed, []any{m.Reason}
 	case !m.unedited: // A time set by SQL during the request beats our own.
 		return count + toUnsorted, nil
+	case !m.Counted && m.Asked > 0:
+		asked := fromNow(m.Asked)
+		later := s.datetime("(CASE WHEN resume_at > " + asked + " THEN resume_at ELSE " + asked + " END)")
+		return "planned_at = " + later + ", next_attempt_at = " + later + ", resume_at = 0, not_before = " + asked + ", " + toWaiting, nil
 	case !m.Counted:
 		resumed := "CASE WHEN resume_at > {ms} THEN " + s.datetime("resume_at")
 		return "planned_at = " + resumed + " ELSE planned_at END, next_attempt_at = " + resumed + " ELSE next_attempt_at END, resume_at = 0, " + toWaiting, nil

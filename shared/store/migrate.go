@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,6 +88,9 @@ func (s *Store) adopt(ctx context.Context, conn *sql.Conn, mayCopy bool) error {
 	if err != nil || len(have) == 0 || s.cfg.MySQL == nil {
 		return err
 	}
+	if err := s.checkNotInTheWay(have); err != nil {
+		return err
+	}
 	engine, err := one(ctx, s, conn, scalar[string],
 		"SELECT COALESCE(engine, '') FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = ?", s.table("queue"))
 	if err == nil && engine != "InnoDB" {
@@ -112,6 +116,23 @@ func (s *Store) adopt(ctx context.Context, conn *sql.Conn, mayCopy bool) error {
 	return nil
 }
 
+// usersColumns are those of the queue that mean the same in a table that somebody else made.
+var usersColumns = strings.Fields("id url payload status attempts next_attempt_at created_at headers ordering_key idempotency_key event_type")
+
+// checkNotInTheWay refuses to overwrite a column of the user's own. Ours come all at once, so nonce shows whose they are.
+func (s *Store) checkNotInTheWay(have []existing) error {
+	if _, adopted := find(have, "nonce"); adopted {
+		return nil
+	}
+	for _, c := range tables[0].columns {
+		if found, has := find(have, c.name); has && found.dataType != "index" && !slices.Contains(usersColumns, c.name) {
+			return &config.Error{Setting: "DATABASE_URL", Problem: fmt.Errorf(
+				"has a table, %s, with a column named %s, which hookqueue would overwrite; rename that column", s.table("queue"), c.name)}
+		}
+	}
+	return nil
+}
+
 func needsMigrate(table string) error {
 	return &config.Error{Setting: "DATABASE_URL", Problem: fmt.Errorf(
 		"has a table, %s, that cannot be adopted without copying it; run `hookqueue migrate` at a quiet time", table)}
@@ -128,56 +149,4 @@ func (s *Store) alter(ctx context.Context, conn *sql.Conn, statement string) err
 		}
 	}
 	return errors.New("an open transaction on the table is in the way; SHOW PROCESSLIST shows whose")
-}
-
-const online = ", LOCK=NONE"
-
-// changes lists the statements that bring a table from what it has to the schema.
-func (s *Store) changes(t table, have []existing) []string {
-	var columns, indexes []string
-	for _, c := range t.columns {
-		if _, ok := find(have, c.name); !ok {
-			columns = append(columns, "`"+c.name+"` "+c.definition)
-		}
-	}
-	for _, i := range t.indexes {
-		if _, ok := find(have, s.indexName(i)); !ok {
-			indexes = append(indexes, s.addIndex(t, i))
-		}
-	}
-	if len(have) > 0 {
-		return append(s.together(t, "ADD COLUMN ", columns), s.together(t, "", indexes)...)
-	}
-	if t.primaryKey != "" {
-		columns = append(columns, "PRIMARY KEY ("+t.primaryKey+")")
-	}
-	create := "CREATE TABLE IF NOT EXISTS {" + t.name + "} (" + strings.Join(columns, ", ") + ") {engine}"
-	return append([]string{create}, s.together(t, "", indexes)...)
-}
-
-func (s *Store) addIndex(t table, i index) string {
-	kind := "INDEX"
-	if i.unique {
-		kind = "UNIQUE INDEX"
-	}
-	if s.cfg.MySQL != nil {
-		return fmt.Sprintf("ADD %s `%s` (%s)", kind, s.indexName(i), i.columns)
-	}
-	return fmt.Sprintf("CREATE %s IF NOT EXISTS `%s` ON {%s} (%s)", kind, s.indexName(i), t.name, i.columns)
-}
-
-// together makes one ALTER of the clauses, which reads the table once. SQLite takes them singly.
-func (s *Store) together(t table, verb string, clauses []string) []string {
-	alter := "ALTER TABLE {" + t.name + "} " + verb
-	switch {
-	case len(clauses) == 0:
-		return nil
-	case s.cfg.MySQL != nil:
-		return []string{alter + strings.Join(clauses, ", "+verb) + online}
-	case verb != "":
-		for i := range clauses {
-			clauses[i] = alter + clauses[i]
-		}
-	}
-	return clauses
 }

@@ -25,10 +25,11 @@ func (s *Store) Visits(ctx context.Context) ([]Visit, error) {
 // ProbeCandidates returns a few of a destination's newest due rows and a few of its oldest,
 // so that neither old rows that always hang nor new ones can keep the breaker open.
 func (s *Store) ProbeCandidates(ctx context.Context, destination webhook.DestinationID) ([]Candidate, error) {
-	const ready = "in_broker = 0 AND " + isDue
+	const newest = " ORDER BY next_attempt_at DESC, id DESC LIMIT 8"
 	return s.candidates(ctx,
-		waitingFor(destination)+" AND "+ready+" ORDER BY next_attempt_at DESC, id DESC LIMIT 8",
-		waitingFor(destination)+" AND ("+ready+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8")
+		waitingFor(destination)+" AND in_broker = 0 AND "+isPast+newest,
+		waitingFor(destination)+" AND next_attempt_at IS NULL"+newest,
+		waitingFor(destination)+" AND (in_broker = 0 AND "+isDue+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8")
 }
 
 // PlanProbe lets one row, or none for zero, pass the open breaker, and plans the next visit.

@@ -11,6 +11,7 @@ import (
 type Search struct {
 	Scope
 	URL       string // any part of it
+	WholeURL  bool   // or all of it
 	EventType string
 	Fields    []Field
 }
@@ -36,6 +37,9 @@ func (s *Store) Matching(ctx context.Context, search Search, ids []int64) ([]int
 	}
 	if search.URL != "" {
 		and(s.dialect.urlHas, search.URL)
+	}
+	if search.WholeURL {
+		and("LENGTH(url) = LENGTH(?)", search.URL)
 	}
 	if search.EventType != "" {
 		and("event_type = ?", search.EventType)

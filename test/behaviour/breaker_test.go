@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -176,4 +177,48 @@ func TestAHeldRowFailsOnlyAfterTheWholeSchedulesTime(t *testing.T) {
 		s.Exec(t, "UPDATE wp_webhook_queue SET status = 'pending', attempts = 0, next_attempt_at = NULL WHERE id <= 20")
 		s.awaitCompleted(t, 20)
 	})
+}
+
+func TestAResumedEndpointComesUpThoughNoConsumerSawItFail(t *testing.T) {
+	s, receiver, quick := anywhere(t), rig.NewReceiver(t, 503), settings{"RETRY_DELAYS": "500ms,1h"}
+	e := s.start(t, quick).subscribe(t, receiver.URL)
+	s.emitMany(t, 200)
+	s.awaitDown(t, receiver)
+	ok[endpoint](t, s, e.route("POST", "/pause"), nil)
+	s.stop(t)
+	receiver.Answer(rig.Statuses(200))
+
+	ok[endpoint](t, s.start(t, quick), e.route("POST", "/resume"), nil)
+
+	s.awaitCompleted(t, 200)
+	require.Equal(t, 1, s.Int(t, "SELECT COUNT(*) FROM wp_webhook_attempts WHERE kind = 'probe' AND status_code = 200"))
+}
+
+func TestAProbeHonoursRetryAfter(t *testing.T) {
+	s, receiver := anywhere(t), rig.NewReceiver(t, 503)
+	s.start(t, settings{"RETRY_DELAYS": "500ms,1h"}).insertMany(t, 200, receiver.URL)
+	s.awaitDown(t, receiver)
+	s.AwaitCount(t, 0, "status = 'processing'")
+
+	var once sync.Once
+	receiver.Answer(func(w http.ResponseWriter, _ rig.Request) {
+		once.Do(func() {
+			w.Header().Set("Retry-After", "3000")
+			w.WriteHeader(http.StatusTooManyRequests)
+		})
+	})
+
+	s.awaitCompleted(t, 199)
+	s.settle(t)
+	require.Equal(t, 1, s.Count(t, "status = 'pending'"))
+}
+
+func TestABareURLThatNothingWaitsForStopsBeingDown(t *testing.T) {
+	s, receiver := anywhere(t), rig.NewReceiver(t, 503)
+	s.start(t, settings{"RETRY_DELAYS": "500ms,1s"}).insertMany(t, 40, receiver.URL)
+	s.awaitDown(t, receiver)
+
+	s.AwaitCount(t, 40, "status = 'failed'")
+
+	rig.Eventually(t, "the breaker closes", func() bool { return !s.isDown(t, receiver) })
 }

@@ -128,3 +128,13 @@ func TestTheBacklogStaysInTheTableNotInTheBroker(t *testing.T) {
 		s.awaitDepth(t, "deliver", 8+1)
 	})
 }
+
+func TestAfterACrashNewRowsDoNotWaitForTheLeaseOfOldOnes(t *testing.T) {
+	s, receiver := anywhere(t), scripted(t, hang)
+	s.start(t, outlastsTheTest, settings{"LEASE": "10m"}).insertMany(t, 20, receiver.URL)
+	receiver.Await(t, 8)
+	s.kill()
+	receiver.Answer(rig.Statuses(200))
+
+	s.start(t, settings{"LEASE": "10m"}).awaitCompleted(t, 12)
+}

@@ -181,3 +181,17 @@ func (s *site) begin(t *testing.T, path, rest string) net.Conn {
 	require.NoError(t, err)
 	return conn
 }
+
+func TestSmallChunkedBodiesDoNotWaitForEachOther(t *testing.T) {
+	s, body := anywhere(t).start(t), `{"url":"`+rig.NewReceiver(t).URL+`","payload":1}`
+	for range 8 {
+		s.begin(t, "/v1/webhooks", "Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\n")
+	}
+	s.settle(t)
+
+	conn := s.begin(t, "/v1/webhooks", fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", len(body), body))
+
+	line, err := bufio.NewReader(conn).ReadString('\n')
+	require.NoError(t, err)
+	require.Contains(t, line, " 202 ")
+}

@@ -153,3 +153,15 @@ func TestProbesAndRecoveryKeepTheOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestClearingTheKeyBySQLLetsARowOutOfItsLine(t *testing.T) {
+	on(t, everyStore, func(t *testing.T, s *site) {
+		url := rig.NewReceiver(t).URL
+		s.start(t).send(t, url, object{"ordering_key": "k", "deliver_at": never})
+		second := s.send(t, url, object{"ordering_key": "k"})
+
+		s.Exec(t, "UPDATE wp_webhook_queue SET ordering_key = NULL WHERE id = ?", second)
+
+		s.AwaitWebhook(t, second, "completed", 1)
+	})
+}

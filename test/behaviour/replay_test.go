@@ -112,3 +112,15 @@ func TestBulkRetryTakesTheFailedRowsThatMatchOnceEach(t *testing.T) {
 		s.refuses(t, http.StatusUnprocessableEntity, "POST /v1/webhooks/retry", object{"endpoint": 1}, "endpoint")
 	})
 }
+
+func TestARetryToItsOwnURLStaysWithItsEndpoint(t *testing.T) {
+	s, receiver := anywhere(t).start(t), rig.NewReceiver(t)
+	e := s.subscribe(t, receiver.URL)
+	s.emitMany(t, 1)
+	s.awaitCompleted(t, 1)
+
+	require.Zero(t, ok[struct{ Count int }](t, s, "POST /v1/webhooks/retry", object{"status": " "}).Count, "a blank status means failed")
+	s.act(t, http.StatusOK, 1, "retry", object{"url": receiver.URL})
+
+	require.NoError(t, receiver.Await(t, 2)[1].Verify(e.Secret))
+}

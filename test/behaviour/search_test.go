@@ -132,3 +132,13 @@ func TestErasingRemovesAPersonsWebhooksAttemptsAndEvents(t *testing.T) {
 		}
 	})
 }
+
+func TestAWholeURLFindsOnlyItself(t *testing.T) {
+	on(t, everyStore, func(t *testing.T, s *site) {
+		origin := rig.NewReceiver(t).URL
+		hook := s.start(t).send(t, origin+"/hook", object{"deliver_at": never})
+		other := s.send(t, origin+"/hook2", object{"deliver_at": never})
+
+		s.requireFinds(t, map[string][]int64{"url=" + origin + "/hook": {hook}, "url=/hook": {other, hook}, "url=" + origin + "/": {other, hook}})
+	})
+}

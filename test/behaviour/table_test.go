@@ -204,3 +204,17 @@ func TestAReplicatingHostsOptionsAreNoObstacle(t *testing.T) {
 	s.emitMany(t, 5)
 	s.awaitCompleted(t, 35)
 }
+
+func TestAUsersOwnColumnIsNotTakenOver(t *testing.T) {
+	on(t, everyMySQL, func(t *testing.T, s *site) {
+		s.Exec(t, rig.UsersTable)
+		s.Exec(t, "ALTER TABLE wp_webhook_queue ADD reason TEXT, ADD headers TEXT, ADD note TEXT")
+
+		output, code := s.Run(t, nil, "migrate")
+		require.NotZero(t, code)
+		require.Contains(t, output, "column named reason")
+
+		s.Exec(t, "ALTER TABLE wp_webhook_queue CHANGE reason my_reason TEXT")
+		s.start(t).AwaitWebhook(t, s.send(t, rig.NewReceiver(t).URL), "completed", 1)
+	})
+}

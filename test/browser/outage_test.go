@@ -24,7 +24,7 @@ func TestTheOverviewNamesWhatIsMissing(t *testing.T) {
 	t.Parallel()
 	stack := startServers(t)
 	management := "http://" + stack.Rabbit.ManagementAddr
-	site := rig.NewSite(t, stack, rig.Settings{"MANAGEMENT_URL": management})
+	site := rig.NewSite(t, stack, rig.Settings{"AMQP_MANAGEMENT_URL": management})
 	producer := site.Start(t, "producer")
 	id := producer.Publish(t, rig.JSON{"url": rig.NewReceiver(t).URL, "payload": 1})
 

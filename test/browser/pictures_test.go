@@ -26,7 +26,7 @@ var gallery = flag.String("gallery", "", "a folder for pictures of every page: l
 // TestPictures remakes docs/images/dashboard.png: scripts/test browser -tags pictures -run Pictures
 func TestPictures(t *testing.T) {
 	stack := startServers(t)
-	site := rig.NewSite(t, stack, rig.Settings{"MANAGEMENT_URL": "http://" + stack.Rabbit.ManagementAddr, "RETRY_DELAYS": "1s,2m,8m,32m", "QUEUE_PREFIX": "webhooks"})
+	site := rig.NewSite(t, stack, rig.Settings{"AMQP_MANAGEMENT_URL": "http://" + stack.Rabbit.ManagementAddr, "RETRY_DELAYS": "1s,2m,8m,32m", "QUEUE_PREFIX": "webhooks"})
 	producer := site.Start(t, "producer")
 	site.Start(t, "consumer")
 	site.Start(t, "consumer")

@@ -43,7 +43,7 @@ func (j *job) isNews() bool {
 	if j.attempt == nil {
 		return j.crowded
 	}
-	return !j.attempt.Succeeded() || !j.to.FailingSince.IsZero() || j.attempt.Duration > time.Second
+	return !j.attempt.Succeeded() || !j.to.FailingSince.IsZero() || j.to.Down() || j.attempt.Duration > time.Second
 }
 
 func (w *Worker) react(ctx context.Context, change store.HealthChange, jobs []*job) (notices []webhook.Notice) {

@@ -44,13 +44,16 @@ func (b *sent[T]) read(memory *semaphore.Weighted, limit int) (release func(), e
 	if size > int64(limit) {
 		return release, tooLarge(limit)
 	}
-	if size < 0 || size > smallBody {
+	text := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), smallBody)+bytes.MinRead))
+	_, err = text.ReadFrom(io.LimitReader(b.request.Body, smallBody+1))
+	if err == nil && text.Len() > smallBody {
 		if release, err = reserve(b.request.Context(), memory, size, limit); err != nil {
 			return release, err
 		}
+		text.Grow(max(int(size)-smallBody, 0) + bytes.MinRead)
+		_, err = text.ReadFrom(io.LimitReader(b.request.Body, int64(limit-smallBody)))
 	}
-	text := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
-	if _, err := text.ReadFrom(io.LimitReader(b.request.Body, int64(limit)+1)); err != nil {
+	if err != nil {
 		return release, newProblem(http.StatusRequestTimeout, "", "The body did not arrive whole and in time; send it again.")
 	}
 	if text.Len() > limit {

@@ -58,16 +58,7 @@ func (d *dashboard) destinationOf(ctx context.Context, hook webhook.Webhook) (we
 }
 
 func (d *dashboard) retry(v *visit) error {
-	hook, err := d.manager.Webhook(v.ctx(), v.id())
-	if err != nil {
-		return err
-	}
-	// Given even its own URL, a webhook would leave its endpoint, and that endpoint's secret.
-	url := v.field("url")
-	if url == hook.URL && hook.Reason != webhook.EndpointDeleted {
-		url = ""
-	}
-	_, err = d.manager.Retry(v.ctx(), hook.ID, url)
+	_, err := d.manager.Retry(v.ctx(), v.id(), v.field("url"))
 	return d.afterChange(v, err, "Queued to be sent again.")
 }
 

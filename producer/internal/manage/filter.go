@@ -20,7 +20,7 @@ const mostFields = 10
 // Filter chooses webhooks, in the words of a query or a request body. An empty field lets everything through.
 type Filter struct {
 	Status     string `json:"status,omitempty" query:"status" doc:"pending, processing, completed or failed."`
-	URL        string `json:"url,omitempty" query:"url" doc:"Any part of the URL."`
+	URL        string `json:"url,omitempty" query:"url" doc:"A whole URL with its path, or any part of one."`
 	EndpointID int64  `json:"endpoint_id,omitempty" query:"endpoint_id"`
 	EventType  string `json:"event_type,omitempty" query:"event_type"`
 	Since      string `json:"since,omitempty" query:"since" doc:"Created at or after this RFC 3339 time, or this date in UTC."`
@@ -45,6 +45,9 @@ func (f Filter) parse() (s store.Search, after store.Position, err error) {
 	s.Status, s.EndpointID = webhook.Status(strings.ToLower(strings.TrimSpace(f.Status))), f.EndpointID
 	if !slices.Contains([]webhook.Status{"", webhook.Pending, webhook.Processing, webhook.Completed, webhook.Failed}, s.Status) {
 		return s, after, refuse(Invalid, "status", "must be pending, processing, completed or failed")
+	}
+	if target, err := webhook.ParseTarget(s.URL); err == nil {
+		s.WholeURL = len(target.Path) > 1
 	}
 	var problems [4]error
 	s.Since, problems[0] = parseBound("since", f.Since)

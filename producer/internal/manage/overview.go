@@ -90,3 +90,8 @@ func (m *Manager) Destinations(ctx context.Context, cursor string, limit int) (P
 func (m *Manager) Health(ctx context.Context, ids ...webhook.DestinationID) (store.Destinations, error) {
 	return m.store.Destinations(ctx, ids)
 }
+
+// Consumers lists the live ones.
+func (m *Manager) Consumers(ctx context.Context) ([]store.Consumer, error) {
+	return m.store.Consumers(ctx)
+}

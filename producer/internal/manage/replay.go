@@ -5,6 +5,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
@@ -23,12 +24,9 @@ type Progress struct {
 
 // Retry sends a webhook again now, with its attempts from zero; to another URL if one is given.
 func (m *Manager) Retry(ctx context.Context, id int64, url string) (webhook.Webhook, error) {
-	if url != "" {
-		target, err := m.target(url)
-		if err != nil {
-			return webhook.Webhook{}, err
-		}
-		url = target.String()
+	url, err := m.correctedURL(ctx, id, url)
+	if err != nil {
+		return webhook.Webhook{}, err
 	}
 	retried, err := m.store.Retry(ctx, []int64{id}, url)
 	if err != nil {
@@ -40,6 +38,22 @@ func (m *Manager) Retry(ctx context.Context, id int64, url string) (webhook.Webh
 		err = refuse(Conflict, "status", "is processing; wait for this attempt to end, then retry")
 	}
 	return hook, err
+}
+
+// correctedURL is empty for a webhook's own URL, with which it would leave its endpoint and that endpoint's secret.
+func (m *Manager) correctedURL(ctx context.Context, id int64, given string) (string, error) {
+	if given == "" {
+		return "", nil
+	}
+	target, err := m.target(given)
+	if err != nil {
+		return "", err
+	}
+	hook, err := m.store.Webhook(ctx, id)
+	if err != nil || hook.URL == target.String() && hook.Reason != webhook.EndpointDeleted {
+		return "", err
+	}
+	return target.String(), nil
 }
 
 // Cancel fails a webhook that has not ended.
@@ -58,7 +72,7 @@ func (m *Manager) Cancel(ctx context.Context, id int64) (webhook.Webhook, error)
 
 // RetryAll retries the webhooks that pass the filter: the failed ones, unless it names another status.
 func (m *Manager) RetryAll(ctx context.Context, filter Filter) (Progress, error) {
-	filter.Status = cmp.Or(filter.Status, string(webhook.Failed))
+	filter.Status = cmp.Or(strings.TrimSpace(filter.Status), string(webhook.Failed))
 	search, after, err := filter.parse()
 	if err != nil {
 		return Progress{}, err

@@ -39,6 +39,8 @@ func (l *lane) adapt(processing int, setbacks int64, share int) {
 	fresh := 0
 	if l.setbacks >= 0 {
 		fresh = int(min(max(setbacks-l.setbacks, 0), mostAdmitted))
+	} else {
+		l.window += float64(processing) // They may be a dead process's, and would shut the lane for a whole lease.
 	}
 	if well := l.processing - processing - fresh; well > 0 && (l.backlogged || l.pressed) {
 		if l.window < quickGrowth {

@@ -43,6 +43,10 @@ func (r *Relay) probe(ctx context.Context, v store.Visit, d webhook.Destination)
 	if err != nil {
 		return err
 	}
+	// Nothing else would ever clear a bare URL that is no longer used.
+	if len(candidates) == 0 && !d.ID.IsEndpoint() && time.Since(d.DownSince) > r.cfg.RetryDelays.Total() {
+		return r.store.Forgive(ctx, d.ID)
+	}
 	if others := batch.Keep(candidates, func(c store.Candidate) bool { return c.ID != d.ProbeID }); len(others) > 0 {
 		candidates = others
 	}

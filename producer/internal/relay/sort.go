@@ -51,6 +51,9 @@ func (r *Relay) sortRows(ctx context.Context, rows []store.Unsorted) error {
 	if err := r.fail(ctx, invalid, webhook.InvalidURL); err != nil {
 		return err
 	}
+	if len(invalid) > 0 {
+		_ = r.store.Announce(ctx, []webhook.Notice{webhook.FailureNotice(webhook.Destination{}, invalid[0], webhook.InvalidURL, time.Now())})
+	}
 	if err := r.store.Sort(ctx, sorted); err != nil {
 		return err
 	}

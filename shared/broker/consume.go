@@ -82,7 +82,7 @@ func (r *rabbit) receive(ctx context.Context, sub subscription, claim func([]Mes
 				}
 			}
 			if deliveries[len(deliveries)-1].Ack(true) != nil {
-				return nil //nolint:nilerr // The messages will come again, and be dropped as stale.
+				return nil // The messages will come again, and be dropped as stale.
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func fill(t *testing.T, site *rig.Site) (was memory) {
 
 	was.WaitingIDs = []string{engine.Webhook(t, 4).WebhookID, engine.Webhook(t, 5).WebhookID}
 	was.Answers = map[string]any{}
-	for _, path := range strings.Fields("webhooks/1 webhooks/2 webhooks/3 webhooks/4 webhooks/5 events/1 events/3 endpoints/1?reveal=true keys destinations") {
+	for path := range strings.FieldsSeq("webhooks/1 webhooks/2 webhooks/3 webhooks/4 webhooks/5 events/1 events/3 endpoints/1?reveal=true keys destinations") {
 		was.Answers["GET /v1/"+path] = call(http.StatusOK, "GET /v1/"+path, nil)
 	}
 	secret, code := site.Run(t, nil, "secret")

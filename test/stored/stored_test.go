@@ -103,7 +103,7 @@ func requireGoesOn(t *testing.T, site *rig.Site, engine *rig.Engine, was memory)
 	engine.Call(t, http.StatusOK, "POST /v1/webhooks/1/retry", rig.JSON{"url": bare.URL})
 	again := bare.Next(t)
 	require.NoError(t, again.Verify(was.DefaultSecret))
-	require.Equal(t, exactPayload, again.Payload)
+	require.Equal(t, exactPayload, again.Payload) //nolint:testifylint // The very bytes.
 	require.Equal(t, "1", again.Header.Get("X-Row"))
 
 	subscriber := rig.NewReceiver(t)

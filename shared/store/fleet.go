@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"time"
 
@@ -52,20 +51,13 @@ type Tally struct {
 	Failed    int64
 }
 
-// AddTally adds to a minute's counts.
+// AddTally adds to a minute's counts. In one transaction, two consumers' statements would deadlock over the row.
 func (s *Store) AddTally(ctx context.Context, t Tally) error {
-	const add = "UPDATE {stats} SET delivered = delivered + ?, failed = failed + ? WHERE minute_ms = ?"
-	known, err := s.exec(ctx, add, t.Delivered, t.Failed, millis(t.Minute))
-	if err != nil || known > 0 {
+	if _, err := s.exec(ctx, "{insert_ignore} INTO {stats} (minute_ms) VALUES (?)", millis(t.Minute)); err != nil {
 		return err
 	}
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		if _, err := s.execOn(ctx, tx, "{insert_ignore} INTO {stats} (minute_ms) VALUES (?)", millis(t.Minute)); err != nil {
-			return err
-		}
-		_, err := s.execOn(ctx, tx, add, t.Delivered, t.Failed, millis(t.Minute))
-		return err
-	})
+	_, err := s.exec(ctx, "UPDATE {stats} SET delivered = delivered + ?, failed = failed + ? WHERE minute_ms = ?", t.Delivered, t.Failed, millis(t.Minute))
+	return err
 }
 
 // Tallies lists the minutes since a time that had any attempt.

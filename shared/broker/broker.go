@@ -16,7 +16,11 @@ type Message struct {
 	Ticket      int64  `json:"ticket"`
 	Attempt     int    `json:"attempt"`
 	Destination string `json:"destination"`
+	Bulk        int    `json:"bulk,omitempty"` // the bytes of a large payload
 }
+
+// Size is what the row adds to the cost of a claim.
+func (m Message) Size() int { return m.Bulk }
 
 // Queue is the state of one of the broker's queues.
 type Queue struct {

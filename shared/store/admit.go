@@ -34,8 +34,12 @@ func (s *Store) Backlogs(ctx context.Context, after webhook.DestinationID) ([]Ba
 
 // Processing counts the admitted and claimed rows of each destination.
 func (s *Store) Processing(ctx context.Context) (map[webhook.DestinationID]int, error) {
+	return s.sumProcessing(ctx, "COUNT(*)")
+}
+
+func (s *Store) sumProcessing(ctx context.Context, sum string, args ...any) (map[webhook.DestinationID]int, error) {
 	rows, err := collect(ctx, s, s.reader, func(r *[2]int64) []any { return []any{&r[0], &r[1]} },
-		"SELECT destination, COUNT(*) FROM {queue} {by_due} WHERE status = 'processing' AND parked = 0 GROUP BY destination")
+		"SELECT destination, "+sum+" FROM {queue} {by_due} WHERE status = 'processing' AND parked = 0 GROUP BY destination", args...)
 	counts := make(map[webhook.DestinationID]int, len(rows))
 	for _, row := range rows {
 		counts[webhook.DestinationID(row[0])] = int(row[1])
@@ -49,16 +53,17 @@ type Candidate struct {
 	ID          int64
 	Destination webhook.DestinationID
 	Attempts    int
+	Size        int
 	Ticket      int64
 	Keyed       bool
 	InBroker    bool
 	Edited      bool
 }
 
-const candidateColumns = routeColumns + ", id, destination, " + attemptsSoFar + ", ticket, " + isKeyed + ", in_broker"
+const candidateColumns = routeColumns + ", id, destination, " + attemptsSoFar + ", payload_size, ticket, " + isKeyed + ", in_broker"
 
 func candidateFields(c *Candidate) []any {
-	return routeFields(&c.Route, &c.ID, &c.Destination, &c.Attempts, &c.Ticket, &c.Keyed, &c.InBroker, &c.Edited)
+	return routeFields(&c.Route, &c.ID, &c.Destination, &c.Attempts, &c.Size, &c.Ticket, &c.Keyed, &c.InBroker, &c.Edited)
 }
 
 // waitingFor selects the ids of one destination's waiting rows.

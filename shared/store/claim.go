@@ -10,9 +10,6 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-// SmallPayload is the most bytes that come with a claim or a list. Larger payloads are read when their turn comes.
-const SmallPayload = 32 << 10
-
 // Claim is a row that one consumer holds.
 type Claim struct {
 	webhook.Route
@@ -60,7 +57,7 @@ func (s *Store) measure(ctx context.Context, claims []Claim) error {
 	if len(large) == 0 {
 		return nil
 	}
-	sizes, err := collect(ctx, s, s.reader, func(r *sizedID) []any { return []any{&r.id, &r.size} },
+	sizes, err := collect(ctx, s, s.reader, sizedFields,
 		"SELECT id, COALESCE(LENGTH("+s.exactPayload()+"), 0) FROM {queue} {by_id} WHERE id IN "+list(slices.Collect(maps.Keys(large))))
 	for _, row := range sizes {
 		large[row.id].Size = row.size

@@ -29,21 +29,14 @@ func (s *Store) Event(ctx context.Context, id int64) (webhook.Event, error) {
 	return found[0], err
 }
 
-type sizedID struct {
-	id   int64
-	size int
-}
-
-func (r sizedID) Size() int { return r.size }
-
 // PendingEvents returns the oldest events that have not been fanned out, as many as Fit.
 func (s *Store) PendingEvents(ctx context.Context) ([]webhook.Event, error) {
-	rows, err := collect(ctx, s, s.reader, func(r *sizedID) []any { return []any{&r.id, &r.size} },
+	rows, err := collect(ctx, s, s.reader, sizedFields,
 		"SELECT id, LENGTH(payload) FROM {events} {by_event_status} WHERE status = 'pending' ORDER BY id LIMIT 100")
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	return s.events(ctx, batch.Map(rows[:Fit(s.Limits(), rows)], func(r sizedID) int64 { return r.id }))
+	return s.events(ctx, batch.Map(rows[:Fit(s.Limits(), rows)], sizedID.rowID))
 }
 
 // FanOut stores the events' new statuses and their webhooks, all or nothing; nothing if another producer was first.
@@ -65,11 +58,11 @@ func (s *Store) FanOut(ctx context.Context, events []webhook.Event, hooks []NewW
 				_, err = s.execOn(ctx, tx, "UPDATE {events} {by_id} SET status = ?, reason = ? WHERE id IN "+listOf(group, id), v.status, orNull(v.reason))
 			}
 		}
-		for rest := hooks; len(rest) > 0 && err == nil; {
-			n := Fit(s.Limits(), rest)
-			query, args := s.webhookInsert(rest[:n], NewFence())
-			_, err = s.execOn(ctx, tx, query, args...)
-			rest = rest[n:]
+		for run := range Split(s.Limits(), hooks) {
+			if err == nil {
+				query, args := s.webhookInsert(run, NewFence())
+				_, err = s.execOn(ctx, tx, query, args...)
+			}
 		}
 		return err
 	})

@@ -33,15 +33,16 @@ type Result struct {
 	ID      int64
 	Holder  int64
 	Nonce   int64
+	Bulk    int
 	Attempt *webhook.Attempt // nil if no request was made
 }
 
-// Size is roughly the bytes that the result takes in a statement.
+// Size is roughly the bytes that the result costs a statement.
 func (r Result) Size() int {
 	if r.Attempt == nil {
-		return 16
+		return r.Bulk + 16
 	}
-	return 128 + len(r.Attempt.Error) + len(r.Attempt.Response)
+	return r.Bulk + 128 + len(r.Attempt.Error) + len(r.Attempt.Response)
 }
 
 // step is a move, and what SQL may have changed in its row since the claim.

@@ -50,17 +50,6 @@ type Receipt struct {
 	Fingerprint int64
 }
 
-// Fit says how many of the items, at least one, go into one statement.
-func Fit[T interface{ Size() int }](limits Limits, items []T) int {
-	size := 0
-	for i, item := range items {
-		if size += item.Size(); i == Batch || i > 0 && size > limits.statement {
-			return i
-		}
-	}
-	return len(items)
-}
-
 // InsertWebhooks stores webhooks that Fit, already sorted. Those with an ordering key still need Advance.
 func (s *Store) InsertWebhooks(ctx context.Context, hooks []NewWebhook) ([]Receipt, error) {
 	return insertOnce(ctx, s, "{queue}", hooks, func(w NewWebhook) Content { return w.Content }, s.webhookInsert)
@@ -73,9 +62,9 @@ func (s *Store) InsertEvents(ctx context.Context, events []Content) ([]Receipt, 
 
 func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
 	columns, payload := s.payloadColumns()
-	query := []byte("INSERT INTO {queue} (" + columns + `, url, url_sum, headers, ordering_key, idempotency_key, fingerprint,
+	query := []byte("INSERT INTO {queue} (" + columns + `, payload_size, url, url_sum, headers, ordering_key, idempotency_key, fingerprint,
 		endpoint_id, event_id, event_type, nonce, destination, line, parked, next_attempt_at, planned_at, due_since, status, ticket, lease_until) VALUES `)
-	args := make([]any, 0, 14*len(hooks))
+	args := make([]any, 0, 15*len(hooks))
 	for _, w := range hooks {
 		due, since := "CURRENT_TIMESTAMP", "{ms}"
 		if w.DeliverAt.After(time.Now()) {
@@ -90,8 +79,8 @@ func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
 		if w.Ticket != 0 {
 			state = fmt.Sprintf("'processing',%d,%s", w.Ticket, fromNow(w.Patience))
 		}
-		query = fmt.Appendf(query, "(%s,?,?,?,?,?,?,?,?,?,?,?,?,?,%s,%[2]s,%s,%s),", payload, due, since, state)
-		args = append(args, w.Payload, w.URL, w.URLSum, orNull(w.Headers), orNull(w.OrderingKey), orNull(w.IdempotencyKey), w.Fingerprint,
+		query = fmt.Appendf(query, "(%s,?,?,?,?,?,?,?,?,?,?,?,?,?,?,%s,%[2]s,%s,%s),", payload, due, since, state)
+		args = append(args, w.Payload, int64(len(w.Payload)), w.URL, w.URLSum, orNull(w.Headers), orNull(w.OrderingKey), orNull(w.IdempotencyKey), w.Fingerprint,
 			orNull(w.EndpointID), orNull(w.EventID), orNull(w.EventType), nonce, int64(w.Destination), int64(line), line != 0)
 	}
 	return string(query[:len(query)-1]), args

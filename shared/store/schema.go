@@ -62,6 +62,7 @@ var tables = []table{
 		{"not_before", number}, // from when its backoff may be cut short; zero if the wait is not ours
 		{"resume_at", number},  // when a backoff that was cut short would have ended
 		{"due_since", number},
+		{"payload_size", number}, // when it was published or sorted
 	}, indexes: []index{
 		{name: "due", columns: "status, parked, destination, next_attempt_at"},
 		{name: "line", columns: "ordering_key, line, parked"},

@@ -44,7 +44,8 @@ func (s *Store) Sort(ctx context.Context, rows []Unsorted) error {
 		destination = `+destination+`, `+line+`,
 		nonce = CASE WHEN nonce = 0 THEN ? ELSE nonce END,
 		due_since = CASE WHEN next_attempt_at > CURRENT_TIMESTAMP THEN COALESCE(`+s.unixMillis("next_attempt_at")+`, 0) ELSE {ms} END,
-		planned_at = COALESCE(`+due+`, `+noTime+`), next_attempt_at = `+due+`, reason = NULL, not_before = 0, resume_at = 0, `+unfenced,
+		planned_at = COALESCE(`+due+`, `+noTime+`), next_attempt_at = `+due+`, reason = NULL, not_before = 0, resume_at = 0,
+		payload_size = COALESCE(OCTET_LENGTH(payload), 0), `+unfenced,
 		"status = 'pending' AND destination = 0", NewFence())
 	return err
 }

@@ -2,6 +2,8 @@ package behaviour_test
 
 import (
 	"net/http"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -137,4 +139,21 @@ func TestAfterACrashNewRowsDoNotWaitForTheLeaseOfOldOnes(t *testing.T) {
 	receiver.Answer(rig.Statuses(200))
 
 	s.start(t, settings{"LEASE": "10m"}).awaitCompleted(t, 12)
+}
+
+func TestLargePayloadsAreAdmittedOnlyAsConsumersCanHoldThem(t *testing.T) {
+	on(t, brokers, func(t *testing.T, s *site) {
+		receiver, payload := rig.NewReceiver(t), strings.Repeat("x", 3<<20)
+		s.startRoles(t, []string{"producer"})
+		for range 4 {
+			s.Insert(t, receiver.URL, strconv.Quote(payload))
+			s.send(t, receiver.URL, object{"payload": payload})
+		}
+
+		s.AwaitWebhook(t, s.Insert(t, rig.NewReceiver(t).URL, "{}"), "processing", 0)
+		require.Equal(t, 5+1, s.Count(t, "status = 'processing'"), "one destination may fill 16 MiB")
+
+		s.startRoles(t, []string{"consumer"}).awaitCompleted(t, 8+1)
+		requireOnceEach(t, receiver, 8)
+	})
 }

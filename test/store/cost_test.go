@@ -85,6 +85,8 @@ func (d *db) costs() map[string]int {
 		},
 		"Probe":            func() (any, error) { return s.ProbeCandidates(ctx, 1) },
 		"Probe, none due":  func() (any, error) { return s.ProbeCandidates(ctx, 2) },
+		"Work":             func() (any, error) { return s.Work(ctx) },
+		"ProcessingBulk":   func() (any, error) { return s.ProcessingBulk(ctx) },
 		"Processing":       func() (any, error) { return s.Processing(ctx) },
 		"InFlight":         func() (any, error) { return s.InFlight(ctx, 1) },
 		"Advance":          func() (any, error) { return s.Advance(ctx, inLine) },

@@ -26,6 +26,15 @@ func fail(reason webhook.Reason) store.Move {
 	return store.Move{Next: retry.Next{Status: webhook.Failed, Reason: reason}}
 }
 
+func (w *Worker) take(ctx, drain context.Context, messages []broker.Message) error {
+	for run := range store.Split(w.store.Limits(), messages) {
+		if err := w.claim(ctx, drain, run); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // claim takes the rows that the messages still stand for, and sets each on its way.
 // The end of ctx stops it trying again, but not in the middle of a try, which would leave rows to their lease.
 func (w *Worker) claim(ctx, drain context.Context, messages []broker.Message) error {

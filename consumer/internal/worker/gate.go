@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -12,11 +13,9 @@ const (
 	mostWaiting    = 3072
 	longestWait    = 2 * time.Second        // shorter than any lease, so that a consumer which was frozen sends nothing that it has lost
 	longestStall   = 500 * time.Millisecond // behind a destination that finishes nothing
-	mostLargeBytes = 64 << 20               // of the payloads that are read only when their turn comes
 	manyLanes      = 16
 	jobsToDial     = 48
 	patienceToDial = 200 * time.Millisecond
-	lanesToFill    = 4 // one destination gets this fraction of those bytes
 )
 
 // gate shares a consumer's concurrency and memory among destinations.
@@ -75,10 +74,8 @@ func (g *gate) enter(j *job) (starts, waits bool) {
 // take gives a job room if there is some. The more a destination has in flight, the more it must leave free for others.
 func (g *gate) take(l *lane, j *job) bool {
 	free, reserve := g.concurrency-g.all.requests, min(l.requests, (g.concurrency+7)/8)
-	bytes := j.largeBytes()
-	tooLarge := func(used, limit int) bool { return bytes > 0 && used > 0 && used+bytes > limit }
-	if l.requests >= g.perDestination || free <= reserve || g.canShareConnection(l, j) ||
-		tooLarge(g.all.bytes, mostLargeBytes) || tooLarge(l.bytes, mostLargeBytes/lanesToFill) {
+	bytes := j.bulk()
+	if l.requests >= g.perDestination || free <= reserve || g.canShareConnection(l, j) || !store.HasRoom(bytes, l.bytes, g.all.bytes, 1) {
 		return false
 	}
 	l.add(1, bytes)
@@ -100,8 +97,8 @@ func (g *gate) leave(j *job) []*job {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	left := g.lanes[j.Destination]
-	left.add(-1, -j.largeBytes())
-	g.all.add(-1, -j.largeBytes())
+	left.add(-1, -j.bulk())
+	g.all.add(-1, -j.bulk())
 	left.finished = time.Now()
 	defer g.forgetIfIdle(left)
 	return g.startWaiting()

@@ -55,7 +55,7 @@ func TestWhatBusyDestinationsGetOfTheGate(t *testing.T) {
 
 func TestSmallPayloadsPassWhileMemoryIsFull(t *testing.T) {
 	g := newGate(512, 64)
-	offer(g, 1, 1, mostLargeBytes)
+	offer(g, 1, 1, store.MostLargeBytes)
 	started, _ := offer(g, 2, 10, store.SmallPayload)
 	require.Len(t, started, 10)
 }
@@ -123,11 +123,11 @@ func TestGateKeepsItsLimitsAndLosesNoJob(t *testing.T) {
 			"": func(t *rapid.T) {
 				bytes, each := 0, map[webhook.DestinationID]int{}
 				for _, j := range running {
-					bytes += j.largeBytes()
+					bytes += j.bulk()
 					each[j.Destination]++
 					require.LessOrEqual(t, each[j.Destination], g.perDestination)
 				}
-				require.LessOrEqual(t, bytes, mostLargeBytes)
+				require.LessOrEqual(t, bytes, store.MostLargeBytes)
 				require.LessOrEqual(t, len(running), g.concurrency)
 				require.Len(t, running, g.inFlight())
 				require.False(t, len(running) == 0 && len(waiting) > 0, "jobs wait at an idle gate")

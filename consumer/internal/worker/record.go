@@ -33,19 +33,17 @@ func (w *Worker) record(ctx context.Context) {
 }
 
 func (w *Worker) finish(ctx context.Context, jobs []*job) error {
-	for rest := batch.Map(jobs, (*job).result); len(rest) > 0; {
-		n := store.Fit(w.store.Limits(), rest)
-		if err := w.database.Retry(ctx, func() error { return w.store.Finish(ctx, rest[:n]) }); err != nil {
+	for results := range store.Split(w.store.Limits(), batch.Map(jobs, (*job).result)) {
+		if err := w.database.Retry(ctx, func() error { return w.store.Finish(ctx, results) }); err != nil {
 			return err
 		}
-		rest = rest[n:]
 	}
 	keyed := batch.Map(batch.Keep(jobs, func(j *job) bool { return j.Keyed }), jobID)
 	return w.database.Retry(ctx, func() error { _, err := w.store.Advance(ctx, keyed); return err })
 }
 
 func (j *job) result() store.Result {
-	return store.Result{Move: j.move, ID: j.ID, Holder: j.Holder, Nonce: j.Nonce, Attempt: j.attempt}
+	return store.Result{Move: j.move, ID: j.ID, Holder: j.Holder, Nonce: j.Nonce, Bulk: j.bulk(), Attempt: j.attempt}
 }
 
 // passOnRetries never waits for the scheduler, so that a blocked broker cannot hold up results.
@@ -70,7 +68,7 @@ func (w *Worker) schedule(ctx context.Context) {
 		jobs := batch.Gather(first, w.retries, cap(w.retries))
 		for delay, group := range batch.Group(jobs, func(j *job) time.Duration { return j.move.Wait }) {
 			messages := batch.Map(group, func(j *job) broker.Message {
-				return broker.Message{ID: j.ID, Ticket: j.Holder, Attempt: j.attempt.Number + 1, Destination: j.target.Address()}
+				return broker.Message{ID: j.ID, Ticket: j.Holder, Attempt: j.attempt.Number + 1, Destination: j.target.Address(), Bulk: j.bulk()}
 			})
 			if err := w.transport.Publish(ctx, delay, messages); err != nil {
 				w.log.WithError(err).Debug("retries will wait in the table")

@@ -44,7 +44,7 @@ func (w *Worker) deliver(ctx context.Context, j *job) store.Move {
 		j.crowded = true
 		return noRoom
 	}
-	if j.largeBytes() > 0 {
+	if j.bulk() > 0 {
 		var err error
 		if j.Body, err = w.store.Body(ctx, j.Claim); err != nil {
 			return noRoom
@@ -90,13 +90,8 @@ func (j *job) kind() webhook.Kind {
 	}
 }
 
-// largeBytes is the size of a payload that did not come with its claim.
-func (j *job) largeBytes() int {
-	if j.Size <= store.SmallPayload {
-		return 0
-	}
-	return j.Size
-}
+// bulk is the size of a payload that did not come with its claim.
+func (j *job) bulk() int { return store.Bulk(j.Size) }
 
 // watchGate hands back the jobs that cannot be sent soon, and all that wait when ctx ends.
 func (w *Worker) watchGate(ctx, drain context.Context) error {

@@ -84,7 +84,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	taking.Go(func() error { return w.beat(ctx, me) })
 	taking.Go(func() error { return w.watchGate(ctx, drain) })
 	taking.Go(func() error {
-		return w.transport.Consume(ctx, func(messages []broker.Message) error { return w.claim(ctx, drain, messages) })
+		return w.transport.Consume(ctx, func(messages []broker.Message) error { return w.take(ctx, drain, messages) })
 	})
 	err := taking.Wait()
 

@@ -58,7 +58,7 @@ func (m *Manager) PublishEvents(ctx context.Context, events []NewEvent) []Result
 	return publish(ctx, "event", events, m.events, m.checkEvent)
 }
 
-func publish[In any, T sized](ctx context.Context, kind string, items []In, w *writer[T], check func(In) (T, int64, error)) []Result {
+func publish[In any, T store.Sized](ctx context.Context, kind string, items []In, w *writer[T], check func(In) (T, int64, error)) []Result {
 	var (
 		results = make([]Result, len(items))
 		checked []T

@@ -14,22 +14,20 @@ type Result struct {
 	Err error
 }
 
-type sized interface{ Size() int }
-
 // writer lets concurrent publishers share one INSERT.
-type writer[T sized] struct {
+type writer[T store.Sized] struct {
 	store   *store.Store
 	insert  func(context.Context, []T) ([]store.Receipt, error)
 	waiting chan request[T]
 }
 
-type request[T sized] struct {
+type request[T store.Sized] struct {
 	items   []T
 	gaveUp  func() error
 	results chan []Result
 }
 
-func newWriter[T sized](st *store.Store, insert func(context.Context, []T) ([]store.Receipt, error)) *writer[T] {
+func newWriter[T store.Sized](st *store.Store, insert func(context.Context, []T) ([]store.Receipt, error)) *writer[T] {
 	return &writer[T]{store: st, insert: insert, waiting: make(chan request[T], store.Batch)}
 }
 

@@ -62,13 +62,20 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
+	due, full, err := a.bearable(ctx, due)
+	if err != nil {
+		return 0, err
+	}
 	if err := a.admit(ctx, due); err != nil {
 		return 0, err
 	}
 	found := batch.Group(due, func(c store.Candidate) webhook.DestinationID { return c.Destination })
 	for _, l := range turn {
 		rows, spare := found[l.id], 0
-		if room[l.id] > 0 {
+		if full[l.id] {
+			room[l.id] = len(rows)
+		}
+		if room[l.id] > 0 || full[l.id] {
 			l.took(len(rows), room[l.id], slices.ContainsFunc(rows, func(c store.Candidate) bool { return c.Keyed }), time.Now())
 		}
 		if !l.limited {

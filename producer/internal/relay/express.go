@@ -57,7 +57,7 @@ func (r *Relay) spendCredit(hooks []store.NewWebhook) {
 	for i := range hooks {
 		hook := &hooks[i]
 		c := r.credits[hook.Destination]
-		if hook.Ticket = 0; !up || c.spent >= c.room || now.After(c.until) || hook.OrderingKey != "" || hook.DeliverAt.After(now) {
+		if hook.Ticket = 0; !up || c.spent >= c.room || now.After(c.until) || !needsOnlyRoom(hook, now) {
 			continue
 		}
 		hook.Ticket, hook.Patience = fence+int64(i), r.patience()
@@ -67,6 +67,10 @@ func (r *Relay) spendCredit(hooks []store.NewWebhook) {
 			r.admission.raise()
 		}
 	}
+}
+
+func needsOnlyRoom(hook *store.NewWebhook, now time.Time) bool {
+	return hook.OrderingKey == "" && !hook.DeliverAt.After(now) && store.Bulk(len(hook.Payload)) == 0
 }
 
 // post never waits for the publisher, so that a blocked broker cannot hold up a 202.

@@ -18,7 +18,7 @@ const mostFannedOut = 1000
 func (r *Relay) fanOut(ctx context.Context) (time.Duration, error) {
 	events, err := r.store.PendingEvents(ctx)
 	if err != nil || len(events) == 0 {
-		return pollInterval, err
+		return untilWoken, err
 	}
 	endpoints, err := r.store.Endpoints(ctx, 0, math.MaxInt32)
 	if err != nil {

@@ -10,13 +10,11 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-const visitInterval = 250 * time.Millisecond
-
 // visit probes the destinations that are down, and releases the backlog of those that are back.
 func (r *Relay) visit(ctx context.Context) (time.Duration, error) {
 	visits, err := r.store.Visits(ctx)
 	if err != nil || len(visits) == 0 || !r.broker.Up() {
-		return visitInterval, err
+		return untilWoken, err
 	}
 	destinations, err := r.store.Destinations(ctx, batch.Map(visits, func(v store.Visit) webhook.DestinationID { return v.Destination }))
 	if err != nil {
@@ -34,7 +32,7 @@ func (r *Relay) visit(ctx context.Context) (time.Duration, error) {
 			err = r.probe(ctx, v, d)
 		}
 	}
-	return visitInterval, err
+	return untilWoken, err
 }
 
 // probe lets one row through the open breaker, and not the same one twice in a row.

@@ -25,7 +25,7 @@ func (r *Relay) publish(ctx, lingering context.Context) {
 }
 
 func message(c store.Candidate) broker.Message {
-	m := broker.Message{ID: c.ID, Ticket: c.Ticket, Attempt: c.Attempts + 1}
+	m := broker.Message{ID: c.ID, Ticket: c.Ticket, Attempt: c.Attempts + 1, Bulk: store.Bulk(c.Size)}
 	if target, _, err := c.Resolve(); err == nil {
 		m.Destination = target.Address()
 	}

@@ -19,12 +19,8 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-const (
-	// pollInterval is how soon a row or an event that was inserted by SQL is noticed.
-	pollInterval = 150 * time.Millisecond
-	// grace is how long a stopping relay has to publish what it has admitted.
-	grace = 3 * time.Second
-)
+// grace is how long a stopping relay has to publish what it has admitted.
+const grace = 3 * time.Second
 
 // Relay is one producer's share of the work.
 type Relay struct {
@@ -34,15 +30,16 @@ type Relay struct {
 	database, broker *telemetry.Link
 	transport        broker.Transport
 
-	rows, events, admission signal
-	outbox                  chan []store.Candidate
+	rows, events, backlogs, visits, admission signal
+	outbox                                    chan []store.Candidate
 
 	mu        sync.Mutex
 	hints     map[webhook.DestinationID]time.Time // destinations that may have due rows, and since when
 	credits   map[webhook.DestinationID]credit
 	inserting sync.RWMutex
 
-	capacity  atomic.Int64 // the concurrency of all live consumers
+	consumers atomic.Int64 // that are live
+	capacity  atomic.Int64 // their concurrency together
 	oldestDue atomic.Int64 // Unix milliseconds; zero if nothing is due
 }
 
@@ -60,7 +57,7 @@ func (s signal) raise() {
 func New(cfg config.Config, log *logrus.Logger, st *store.Store, database, brokerLink *telemetry.Link, transport broker.Transport) *Relay {
 	return &Relay{
 		cfg: cfg, log: log, store: st, database: database, broker: brokerLink, transport: transport,
-		rows: make(signal, 1), events: make(signal, 1), admission: make(signal, 1),
+		rows: make(signal, 1), events: make(signal, 1), backlogs: make(signal, 1), visits: make(signal, 1), admission: make(signal, 1),
 		outbox:  make(chan []store.Candidate, 64),
 		hints:   map[webhook.DestinationID]time.Time{},
 		credits: map[webhook.DestinationID]credit{},
@@ -82,11 +79,12 @@ func (r *Relay) Run(ctx context.Context) error {
 	uncut := func(pass func(context.Context) (time.Duration, error)) func(context.Context) (time.Duration, error) {
 		return func(context.Context) (time.Duration, error) { return pass(lingering) }
 	}
+	repeat(nil, r.lookOut)
 	repeat(r.events, r.fanOut)
 	repeat(r.rows, r.sort)
-	repeat(nil, r.survey)
+	repeat(r.backlogs, r.survey)
 	repeat(r.admission, uncut(newAdmission(r).pass))
-	repeat(nil, uncut(r.visit))
+	repeat(r.visits, uncut(r.visit))
 	repeat(nil, (&rescuer{Relay: r}).pass)
 	repeat(nil, (&patrol{Relay: r}).pass)
 	loops.Go(func() error { return r.broker.Repeat(ctx, nil, r.watchBroker) })

@@ -54,6 +54,7 @@ func (r *rescuer) countConsumers(ctx context.Context) error {
 	for _, c := range consumers {
 		capacity += c.Concurrency
 	}
+	r.consumers.Store(int64(len(consumers)))
 	r.capacity.Store(int64(capacity))
 	return nil
 }
@@ -71,7 +72,7 @@ func (r *rescuer) abandoned(ctx context.Context) (int, error) {
 
 // unclaimed publishes again only while a consumer is live, or the broker would fill with copies.
 func (r *rescuer) unclaimed(ctx context.Context) (int, error) {
-	if r.capacity.Load() == 0 || !r.broker.Up() {
+	if r.consumers.Load() == 0 || !r.broker.Up() {
 		return 0, nil
 	}
 	rows, err := r.store.RenewUnclaimed(ctx, r.patience())

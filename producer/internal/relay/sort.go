@@ -24,7 +24,7 @@ func (r *Relay) sort(ctx context.Context) (time.Duration, error) {
 			}
 		}
 		if err != nil || len(rows) < page.size {
-			return pollInterval, err
+			return untilWoken, err
 		}
 	}
 	return 0, nil
@@ -84,8 +84,10 @@ func (r *Relay) survey(ctx context.Context) (time.Duration, error) {
 			return 0, err
 		}
 		if len(backlogs) == 0 {
-			r.oldestDue.Store(oldest)
-			return min(max(50*time.Since(started), 250*time.Millisecond), 5*time.Second), nil
+			if r.oldestDue.Store(oldest); after == 0 {
+				return untilWoken, nil
+			}
+			return 0, telemetry.Sleep(ctx, min(max(50*time.Since(started), pollInterval), 5*time.Second))
 		}
 		for _, b := range backlogs {
 			if after = b.Destination; !b.Due {

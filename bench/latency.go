@@ -14,6 +14,14 @@ func measureLatency(ctx context.Context, t *trial) error {
 	if err := t.start(1); err != nil {
 		return err
 	}
+	// A producer accepts webhooks before it has reached the broker. One to another receiver shows that it has.
+	first := t.expect(1)
+	if err := t.publish(t.listen(first.receive), 0); err != nil {
+		return err
+	}
+	if err := first.await(ctx, 1); err != nil {
+		return err
+	}
 	p50, p99, err := t.steady(ctx)
 	if err == nil {
 		t.record(latencyP50, p50)

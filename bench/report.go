@@ -90,8 +90,8 @@ func notes(o options, machine string, columns []*column) string {
 		"Machine: " + machine + ", shared by every process. Targets are for " + mariaDB + ".",
 		fmt.Sprintf("Medians of %d; memory is the highest seen. The million-row and 4 MiB measures ran once, "+
 			"and the finished million is the drained one. An overview, list or search is the slowest of three requests.", o.rounds),
-		fmt.Sprintf("Sizes: plain drain and ceiling %s rows; publishing and ordering %s; the other drains %s; a million is %s; "+
-			"%s payloads of 4 MiB; steady loads last %s.", count(o.rows), count(o.rows/4), count(o.rows/2), count(o.million), count(o.large), o.window),
+		fmt.Sprintf("Sizes: the ceiling and the drains %s rows, but fan-out and the drains beside a million %s; publishing and ordering %s; a million is %s; "+
+			"%s payloads of 4 MiB; steady loads last %s.", count(o.rows), count(o.rows/2), count(o.rows/4), count(o.million), count(o.large), o.window),
 	}
 	if len(o.settings) > 0 {
 		lines = append(lines, fmt.Sprint("Changed settings: ", o.settings))

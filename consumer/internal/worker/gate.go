@@ -161,6 +161,12 @@ func (g *gate) close() []*job {
 	return g.evict(func(*lane, *job) bool { return true })
 }
 
+func (g *gate) hasWaiting() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.waiting > 0
+}
+
 func (g *gate) inFlight() int {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -18,7 +18,12 @@ func (w *Worker) submit(ctx context.Context, j *job) {
 	switch starts, waits := w.gate.enter(j); {
 	case starts:
 		go w.work(ctx, j)
-	case !waits:
+	case waits:
+		select {
+		case w.queued <- struct{}{}:
+		default:
+		}
+	default:
 		w.handBack([]*job{j})
 	}
 }
@@ -95,20 +100,19 @@ func (j *job) bulk() int { return store.Bulk(j.Size) }
 
 // watchGate hands back the jobs that cannot be sent soon, and all that wait when ctx ends.
 func (w *Worker) watchGate(ctx, drain context.Context) error {
-	ticker := time.NewTicker(longestStall / 2)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			for _, j := range w.gate.tick() {
-				go w.work(drain, j)
+	for telemetry.Sleep(ctx, longestStall/2) == nil {
+		for _, j := range w.gate.tick() {
+			go w.work(drain, j)
+		}
+		if w.handBack(w.gate.evictOverdue(time.Now())); !w.gate.hasWaiting() {
+			select {
+			case <-w.queued:
+			case <-ctx.Done():
 			}
-			w.handBack(w.gate.evictOverdue(time.Now()))
-		case <-ctx.Done():
-			w.handBack(w.gate.close())
-			return ctx.Err()
 		}
 	}
+	w.handBack(w.gate.close())
+	return ctx.Err()
 }
 
 func (w *Worker) handBack(jobs []*job) {

@@ -31,6 +31,7 @@ type Worker struct {
 	sender    *sender.Sender
 
 	gate     *gate
+	queued   chan struct{}  // wakes watchGate when a job has to wait
 	held     sync.Map       // of *job, from its claim until its result is written
 	underway sync.WaitGroup // jobs that have no result yet
 	finished chan *job
@@ -60,6 +61,7 @@ func New(cfg config.Config, log *logrus.Logger, st *store.Store, database *telem
 		cfg: cfg, log: log, store: st, database: database, transport: transport,
 		sender:   sender.New(cfg),
 		gate:     newGate(cfg.Concurrency, cfg.DestinationConcurrency),
+		queued:   make(chan struct{}, 1),
 		finished: make(chan *job, mostWaiting),
 		retries:  make(chan *job, 4*mostWaiting),
 		troubled: map[webhook.DestinationID]bool{},

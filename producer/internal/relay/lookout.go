@@ -15,6 +15,7 @@ const (
 // lookOut wakes the loops that have work, so that an idle engine polls with one query.
 func (r *Relay) lookOut(ctx context.Context) (time.Duration, error) {
 	work, err := r.store.Work(ctx)
+	r.unfinished.Store(work.Unfinished)
 	for loop, found := range map[signal]bool{r.rows: work.Unsorted, r.events: work.Events, r.backlogs: work.Waiting, r.visits: work.Visits} {
 		if found {
 			loop.raise()

@@ -20,6 +20,9 @@ type patrol struct {
 }
 
 func (p *patrol) pass(ctx context.Context) (time.Duration, error) {
+	if !p.unfinished.Load() {
+		return time.Second, nil
+	}
 	started := time.Now()
 	page, err := p.store.Walk(ctx, store.Scope{Status: webhook.Pending}, p.after, store.Batch)
 	if err == nil && len(page) > 0 {

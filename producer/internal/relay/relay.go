@@ -38,9 +38,10 @@ type Relay struct {
 	credits   map[webhook.DestinationID]credit
 	inserting sync.RWMutex
 
-	consumers atomic.Int64 // that are live
-	capacity  atomic.Int64 // their concurrency together
-	oldestDue atomic.Int64 // Unix milliseconds; zero if nothing is due
+	unfinished atomic.Bool  // some row was, at the last look
+	consumers  atomic.Int64 // that are live
+	capacity   atomic.Int64 // their concurrency together
+	oldestDue  atomic.Int64 // Unix milliseconds; zero if nothing is due
 }
 
 // signal wakes a loop.

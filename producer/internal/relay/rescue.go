@@ -27,6 +27,10 @@ func (r *rescuer) pass(ctx context.Context) (_ time.Duration, err error) {
 		r.inTouchSince = time.Now()
 	}
 	r.lastPass = time.Now()
+	pause := min(time.Second, r.cfg.Lease/6)
+	if !r.unfinished.Load() {
+		return pause, nil
+	}
 
 	most := 0
 	for _, rescue := range []func(context.Context) (int, error){r.strays, r.abandoned, r.unclaimed, r.store.MendStatuses} {
@@ -42,7 +46,7 @@ func (r *rescuer) pass(ctx context.Context) (_ time.Duration, err error) {
 	if most >= store.Batch {
 		return 0, nil
 	}
-	return min(time.Second, r.cfg.Lease/6), nil
+	return pause, nil
 }
 
 func (r *rescuer) countConsumers(ctx context.Context) error {

@@ -16,9 +16,9 @@ CREATE TABLE `wp_webhook_attempts` (
   PRIMARY KEY (`queue_id`,`holder`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_attempts` VALUES (1,1394453325557808,3858126381581125,1,'regular',1,1798234028778,14,200,NULL,NULL);
-INSERT INTO `wp_webhook_attempts` VALUES (2,3601885453531778,4154164131274811,1,'regular',1,1798234029066,3,410,NULL,NULL);
-INSERT INTO `wp_webhook_attempts` VALUES (4,2293874687819037,2587379001788348,1,'regular',1,1798234029559,7,500,NULL,NULL);
+INSERT INTO `wp_webhook_attempts` VALUES (1,284284148254768,3337876862236386,1,'regular',1,1798260798099,1,200,NULL,NULL);
+INSERT INTO `wp_webhook_attempts` VALUES (2,761829758580643,4345614294786359,1,'regular',1,1798260798264,0,410,NULL,NULL);
+INSERT INTO `wp_webhook_attempts` VALUES (4,2554063425740491,792383075090732,1,'regular',1,1798260798315,0,500,NULL,NULL);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_consumers` (
@@ -48,9 +48,9 @@ CREATE TABLE `wp_webhook_destinations` (
   KEY `hookqueue_visit` (`visit_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_destinations` VALUES (1,'http://127.0.0.1:15637',0,1798234029566,'null',0,'HTTP 500',0,0);
-INSERT INTO `wp_webhook_destinations` VALUES (5699590068092229006,'http://127.0.0.1:18031',0,1798234029086,'null',0,'HTTP 410',0,0);
-INSERT INTO `wp_webhook_destinations` VALUES (7863618188472164460,'http://127.0.0.1:19838',0,0,NULL,0,NULL,0,0);
+INSERT INTO `wp_webhook_destinations` VALUES (1,'http://127.0.0.1:17361',0,1798260798316,'null',0,'HTTP 500',0,0);
+INSERT INTO `wp_webhook_destinations` VALUES (5725923873052741598,'http://127.0.0.1:13108',0,1798260798266,'null',0,'HTTP 410',0,0);
+INSERT INTO `wp_webhook_destinations` VALUES (6078636929704573442,'http://127.0.0.1:26174',0,0,NULL,0,NULL,0,0);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_endpoints` (
@@ -70,7 +70,7 @@ CREATE TABLE `wp_webhook_endpoints` (
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_endpoints` VALUES (1,'http://127.0.0.1:15637','CRM','post.*','{\"kind\":\"page\"}','sealed:1:XXfrK/jK1BILjgkE8AeygRc822rlxZ9CGFi+HPKHEOKxDLH6IskLMXlEGLFlhueCferv26gloCVemMVKL/BbLD/Itu2DVWZLG5dtVtg46mxXqmWDH01wi1se9FgKSpHy1TVQCRonj6WaE5NEvWpiI5VvCKsrTjfJJUg0',5,50.5,1798234029557801,'paused',NULL,0,1798234029280);
+INSERT INTO `wp_webhook_endpoints` VALUES (1,'http://127.0.0.1:17361','CRM','post.*','{\"kind\":\"page\"}','sealed:1:GMWTUMxVeoqnmsJvFp/iDArm9zX5i+y2TsH/hRSpo5og95okIVL2KzdBlpDu5bxUBWeV7vmCCYyUCI82Y4MZrrLD6GEvqiHG1lpDM8MRfVfTRHmsVkffu6r33gtrKG/TAiU5WwZtz+fc2QIl9bxCeSZyCiGk3oSg/8jN',5,50.5,1798260798331801,'paused',NULL,0,1798260798287);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_events` (
@@ -90,10 +90,10 @@ CREATE TABLE `wp_webhook_events` (
   KEY `hookqueue_event_status` (`status`)
 ) ENGINE=InnoDB AUTO_INCREMENT=5 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_events` VALUES (1,'post.published','{\"kind\":\"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-25 21:27:09',NULL,0,420302162596953);
-INSERT INTO `wp_webhook_events` VALUES (2,'post.updated','{\"kind\":\"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-25 21:27:09',NULL,0,995110108260735);
-INSERT INTO `wp_webhook_events` VALUES (3,'nobody.listens','{\"kind\":\"page\"}','post-7',NULL,'no_subscribers',NULL,'2026-12-25 21:27:09',NULL,0,3433965352782655);
-INSERT INTO `wp_webhook_events` VALUES (4,'post.trashed','{\"kind\": \"page\"}','post-7',NULL,'pending',NULL,'2026-12-25 21:27:10',NULL,0,0);
+INSERT INTO `wp_webhook_events` VALUES (1,'post.published','{\"kind\":\"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-26 04:53:18',NULL,0,3074669826496315);
+INSERT INTO `wp_webhook_events` VALUES (2,'post.updated','{\"kind\":\"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-26 04:53:18',NULL,0,762121774971127);
+INSERT INTO `wp_webhook_events` VALUES (3,'nobody.listens','{\"kind\":\"page\"}','post-7',NULL,'no_subscribers',NULL,'2026-12-26 04:53:18',NULL,0,2313850758953208);
+INSERT INTO `wp_webhook_events` VALUES (4,'post.trashed','{\"kind\": \"page\"}','post-7',NULL,'pending',NULL,'2026-12-26 04:53:18',NULL,0,0);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_keys` (
@@ -106,7 +106,7 @@ CREATE TABLE `wp_webhook_keys` (
   UNIQUE KEY `hookqueue_token` (`token_hash`)
 ) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_keys` VALUES (1,'shop','publish','b3d1560f709a3b4ad4ae0e96a6b82cfad6e76d94842692fb0d3cfbe707ddd85e',1798234029269);
+INSERT INTO `wp_webhook_keys` VALUES (1,'shop','publish','6c40c08271587fb7ece1ae043f62d9000757bac86532a27804c66d63716ccaea',1798260798284);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_queue` (
@@ -139,6 +139,7 @@ CREATE TABLE `wp_webhook_queue` (
   `not_before` bigint(20) NOT NULL DEFAULT 0,
   `resume_at` bigint(20) NOT NULL DEFAULT 0,
   `due_since` bigint(20) NOT NULL DEFAULT 0,
+  `payload_size` bigint(20) NOT NULL DEFAULT 0,
   PRIMARY KEY (`id`),
   UNIQUE KEY `hookqueue_key` (`idempotency_key`),
   KEY `hookqueue_due` (`status`,`parked`,`destination`,`next_attempt_at`),
@@ -149,11 +150,11 @@ CREATE TABLE `wp_webhook_queue` (
   KEY `hookqueue_event` (`event_id`)
 ) ENGINE=InnoDB AUTO_INCREMENT=6 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_queue` VALUES (1,'http://127.0.0.1:19838','{\"z\": 1.10, \"a\": \"café 😀\", \"big\": 12345678901234567890123}','completed',1,NULL,'2026-12-25 21:27:08',NULL,'{\"X-Row\":\"1\"}',NULL,'first',NULL,NULL,NULL,NULL,3479677163618498181,3858126381581125,0,0,0,0,0,0,0,'2026-12-25 21:27:08.000000',0,0,0,1798234028442);
-INSERT INTO `wp_webhook_queue` VALUES (2,'http://127.0.0.1:18031','{\"user_id\": 42}','failed',1,NULL,'2026-12-25 21:27:08','gone',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,4154164131274811,0,0,0,0,0,0,0,'2026-12-25 21:27:08.000000',0,0,0,1798234028898);
-INSERT INTO `wp_webhook_queue` VALUES (3,'https://receiver.invalid/','3','pending',0,'2099-01-01 00:00:00','2026-12-25 21:27:09',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,2181697754242981,0,5920635891272195124,0,0,0,0,0,'2099-01-01 00:00:00.000000',0,0,0,4070908800000);
-INSERT INTO `wp_webhook_queue` VALUES (4,'http://127.0.0.1:15637','{\"kind\":\"page\"}','pending',1,'2026-12-25 22:27:10','2026-12-25 21:27:09',NULL,NULL,'post-7',NULL,1,1,'post.published',NULL,0,2587379001788348,324464367,1,1,0,2293874687819037,0,0,'2026-12-25 22:27:10.000000',0,1798234029602,0,1798234029342);
-INSERT INTO `wp_webhook_queue` VALUES (5,'http://127.0.0.1:15637','{\"kind\":\"page\"}','pending',0,'2026-12-25 21:27:09','2026-12-25 21:27:09',NULL,NULL,'post-7',NULL,1,2,'post.updated',NULL,0,326573505468424,324464367,1,1,1,0,0,0,'2026-12-25 21:27:09.000000',0,0,0,1798234029496);
+INSERT INTO `wp_webhook_queue` VALUES (1,'http://127.0.0.1:26174','{\"z\": 1.10, \"a\": \"café 😀\", \"big\": 12345678901234567890123}','completed',1,NULL,'2026-12-26 04:53:18',NULL,'{\"X-Row\":\"1\"}',NULL,'first',NULL,NULL,NULL,NULL,465403333581602511,3337876862236386,0,0,0,0,0,0,0,'2026-12-26 04:53:18.000000',0,0,0,1798260798091,62);
+INSERT INTO `wp_webhook_queue` VALUES (2,'http://127.0.0.1:13108','{\"user_id\": 42}','failed',1,NULL,'2026-12-26 04:53:18','gone',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,4345614294786359,0,0,0,0,0,0,0,'1970-01-01 00:00:00.000000',0,0,0,1798260798258,15);
+INSERT INTO `wp_webhook_queue` VALUES (3,'https://receiver.invalid/','3','pending',0,'2099-01-01 00:00:00','2026-12-26 04:53:18',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,50628392515817,0,5920635891272195124,0,0,0,0,0,'2099-01-01 00:00:00.000000',0,0,0,4070908800000,1);
+INSERT INTO `wp_webhook_queue` VALUES (4,'http://127.0.0.1:17361','{\"kind\":\"page\"}','pending',1,'2026-12-26 05:53:19','2026-12-26 04:53:18',NULL,NULL,'post-7',NULL,1,1,'post.published',NULL,0,792383075090732,729855487,1,1,0,2554063425740491,0,0,'2026-12-26 05:53:19.000000',0,1798260798318,0,1798260798297,15);
+INSERT INTO `wp_webhook_queue` VALUES (5,'http://127.0.0.1:17361','{\"kind\":\"page\"}','pending',0,'2026-12-26 04:53:18','2026-12-26 04:53:18',NULL,NULL,'post-7',NULL,1,2,'post.updated',NULL,0,553412134203894,729855487,1,1,1,0,0,0,'2026-12-26 04:53:18.000000',0,0,0,1798260798311,15);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_settings` (
@@ -162,7 +163,7 @@ CREATE TABLE `wp_webhook_settings` (
   PRIMARY KEY (`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_settings` VALUES ('signing_secret','sealed:1:JNjTJxrYkqXMrrhR4wICKmyAxy9DqQ6Zou/hRz5FNw9zkFGD4tIJKwroaKel7irusqVScP62kOu+B9RnkTM6rQIxdEjGzAo9rDMfIXua');
+INSERT INTO `wp_webhook_settings` VALUES ('signing_secret','sealed:1:9T4suFEF7XNn9jo5mmyFqILpYDY85YipCCipWoWPSme5A5VEQX47SpgkRvU21XnptKZ1GmBgR8Rcq7z5JeqqCTtZBEFN3KaWE32RlTVt');
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_stats` (
@@ -172,4 +173,4 @@ CREATE TABLE `wp_webhook_stats` (
   PRIMARY KEY (`minute_ms`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_stats` VALUES (1798234020000,1,2);
+INSERT INTO `wp_webhook_stats` VALUES (1798260780000,1,2);

@@ -16,9 +16,9 @@ CREATE TABLE `wp_webhook_attempts` (
   PRIMARY KEY (`queue_id`,`holder`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_attempts` VALUES (1,3900979658590726,3608193083991945,1,'regular',1,1798234042804,9,200,NULL,NULL);
-INSERT INTO `wp_webhook_attempts` VALUES (2,1089685717979206,581631782700453,1,'regular',1,1798234043133,5,410,NULL,NULL);
-INSERT INTO `wp_webhook_attempts` VALUES (4,1567152619296516,861542459612152,1,'regular',1,1798234043504,6,500,NULL,NULL);
+INSERT INTO `wp_webhook_attempts` VALUES (1,3032572618777732,1672375262956235,1,'regular',1,1798260800710,0,200,NULL,NULL);
+INSERT INTO `wp_webhook_attempts` VALUES (2,1534875401844851,3716779453288218,1,'regular',1,1798260800892,0,410,NULL,NULL);
+INSERT INTO `wp_webhook_attempts` VALUES (4,4128767953754402,3527365405350572,1,'regular',1,1798260801006,1,500,NULL,NULL);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_consumers` (
@@ -48,9 +48,9 @@ CREATE TABLE `wp_webhook_destinations` (
   KEY `hookqueue_visit` (`visit_at`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_destinations` VALUES (1,'http://127.0.0.1:31924',0,1798234043511,'null',0,'HTTP 500',0,0);
-INSERT INTO `wp_webhook_destinations` VALUES (5910853612731766935,'http://127.0.0.1:29761',0,1798234043142,'null',0,'HTTP 410',0,0);
-INSERT INTO `wp_webhook_destinations` VALUES (8740847825679943608,'http://127.0.0.1:28860',0,0,NULL,0,NULL,0,0);
+INSERT INTO `wp_webhook_destinations` VALUES (1,'http://127.0.0.1:16297',0,1798260801008,'null',0,'HTTP 500',0,0);
+INSERT INTO `wp_webhook_destinations` VALUES (6840245594704802287,'http://127.0.0.1:24051',0,0,NULL,0,NULL,0,0);
+INSERT INTO `wp_webhook_destinations` VALUES (6952851166000365369,'http://127.0.0.1:23398',0,1798260800893,'null',0,'HTTP 410',0,0);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_endpoints` (
@@ -70,7 +70,7 @@ CREATE TABLE `wp_webhook_endpoints` (
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_endpoints` VALUES (1,'http://127.0.0.1:31924','CRM','post.*','{\"kind\":\"page\"}','sealed:1:DCumujyOG+NIRhAXWJvVz+4SNbwbQimNWElskmx9Y+SBQaSAOzGGnE/7RiKoTF7EELimYeeazrLvdL9mv9s327swD40AnBc0lqDcEtskPYmpFdg/eL3JFLKoNCSffmHCu6ex731zfx64MoE34k10uok7G+rjZK0Vbodq',5,50.5,1798234043518801,'paused',NULL,0,1798234043374);
+INSERT INTO `wp_webhook_endpoints` VALUES (1,'http://127.0.0.1:16297','CRM','post.*','{\"kind\":\"page\"}','sealed:1:lNqOuF7fTDBA/qDGwPGW8xi6nYzcz0+B+jaJx6qq1z325m+e2iK2G+8aWNY5pjW+37f/p+2WqJ49mOtinnQDMSJ1NSNDTsXDtfAOFG8h0AnI1bUbftEvdJMSQ9uWj4ca30AE1jXGAt8BG8dBT5jfnWgHw9SpjrkRz6Yy',5,50.5,1798260801022801,'paused',NULL,0,1798260800977);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_events` (
@@ -90,10 +90,10 @@ CREATE TABLE `wp_webhook_events` (
   KEY `hookqueue_event_status` (`status`)
 ) ENGINE=InnoDB AUTO_INCREMENT=5 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_events` VALUES (1,'post.published','{\"kind\": \"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-25 21:27:23','{\"kind\":\"page\"}',0,446416025869874);
-INSERT INTO `wp_webhook_events` VALUES (2,'post.updated','{\"kind\": \"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-25 21:27:23','{\"kind\":\"page\"}',0,349153911506301);
-INSERT INTO `wp_webhook_events` VALUES (3,'nobody.listens','{\"kind\": \"page\"}','post-7',NULL,'no_subscribers',NULL,'2026-12-25 21:27:23','{\"kind\":\"page\"}',0,1949018154165137);
-INSERT INTO `wp_webhook_events` VALUES (4,'post.trashed','{\"kind\": \"page\"}','post-7',NULL,'pending',NULL,'2026-12-25 21:27:24',NULL,0,0);
+INSERT INTO `wp_webhook_events` VALUES (1,'post.published','{\"kind\": \"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-26 04:53:20','{\"kind\":\"page\"}',0,2177702646915506);
+INSERT INTO `wp_webhook_events` VALUES (2,'post.updated','{\"kind\": \"page\"}','post-7',NULL,'fanned_out',NULL,'2026-12-26 04:53:20','{\"kind\":\"page\"}',0,1423652495500522);
+INSERT INTO `wp_webhook_events` VALUES (3,'nobody.listens','{\"kind\": \"page\"}','post-7',NULL,'no_subscribers',NULL,'2026-12-26 04:53:20','{\"kind\":\"page\"}',0,970217543750184);
+INSERT INTO `wp_webhook_events` VALUES (4,'post.trashed','{\"kind\": \"page\"}','post-7',NULL,'pending',NULL,'2026-12-26 04:53:21',NULL,0,0);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_keys` (
@@ -106,7 +106,7 @@ CREATE TABLE `wp_webhook_keys` (
   UNIQUE KEY `hookqueue_token` (`token_hash`)
 ) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_keys` VALUES (1,'shop','publish','81f19212d9e9f2c2820ba886675400ef385b34630685bdb2aeff25720d3971f2',1798234043356);
+INSERT INTO `wp_webhook_keys` VALUES (1,'shop','publish','9feab718bd1ea9de0d8fd6927ebfc7c5be79303f6d239cdf31faf24632a8ea53',1798260800974);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_queue` (
@@ -139,6 +139,7 @@ CREATE TABLE `wp_webhook_queue` (
   `not_before` bigint NOT NULL DEFAULT '0',
   `resume_at` bigint NOT NULL DEFAULT '0',
   `due_since` bigint NOT NULL DEFAULT '0',
+  `payload_size` bigint NOT NULL DEFAULT '0',
   PRIMARY KEY (`id`),
   UNIQUE KEY `hookqueue_key` (`idempotency_key`),
   KEY `hookqueue_due` (`status`,`parked`,`destination`,`next_attempt_at`),
@@ -149,11 +150,11 @@ CREATE TABLE `wp_webhook_queue` (
   KEY `hookqueue_event` (`event_id`)
 ) ENGINE=InnoDB AUTO_INCREMENT=6 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_queue` VALUES (1,'http://127.0.0.1:28860','{\"a\": \"café 😀\", \"z\": 1.1, \"big\": 1.2345678901234568e22}','completed',1,NULL,'2026-12-25 21:27:22',NULL,'{\"X-Row\":\"1\"}',NULL,'first',NULL,NULL,NULL,'{\"z\": 1.10, \"a\": \"café 😀\", \"big\": 12345678901234567890123}',6589946535916483077,3608193083991945,0,0,0,0,0,0,0,'2026-12-25 21:27:22.000000',0,0,0,1798234042232);
-INSERT INTO `wp_webhook_queue` VALUES (2,'http://127.0.0.1:29761','{\"user_id\": 42}','failed',1,NULL,'2026-12-25 21:27:22','gone',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,581631782700453,0,0,0,0,0,0,0,'2026-12-25 21:27:22.000000',0,0,0,1798234042998);
-INSERT INTO `wp_webhook_queue` VALUES (3,'https://receiver.invalid/','3','pending',0,'2099-01-01 00:00:00','2026-12-25 21:27:23',NULL,NULL,NULL,NULL,NULL,NULL,NULL,'3',0,1728599433000703,0,5920635891272195124,0,0,0,0,0,'2099-01-01 00:00:00.000000',0,0,0,4070908800000);
-INSERT INTO `wp_webhook_queue` VALUES (4,'http://127.0.0.1:31924','{\"kind\": \"page\"}','pending',1,'2026-12-25 22:27:24','2026-12-25 21:27:23',NULL,NULL,'post-7',NULL,1,1,'post.published','{\"kind\":\"page\"}',0,861542459612152,1840909598,1,1,0,1567152619296516,0,0,'2026-12-25 22:27:24.000000',0,1798234043519,0,1798234043410);
-INSERT INTO `wp_webhook_queue` VALUES (5,'http://127.0.0.1:31924','{\"kind\": \"page\"}','pending',0,'2026-12-25 21:27:23','2026-12-25 21:27:23',NULL,NULL,'post-7',NULL,1,2,'post.updated','{\"kind\":\"page\"}',0,3520350030945575,1840909598,1,1,1,0,0,0,'2026-12-25 21:27:23.000000',0,0,0,1798234043437);
+INSERT INTO `wp_webhook_queue` VALUES (1,'http://127.0.0.1:24051','{\"a\": \"café 😀\", \"z\": 1.1, \"big\": 1.2345678901234568e22}','completed',1,NULL,'2026-12-26 04:53:20',NULL,'{\"X-Row\":\"1\"}',NULL,'first',NULL,NULL,NULL,'{\"z\": 1.10, \"a\": \"café 😀\", \"big\": 12345678901234567890123}',7143109048259116367,1672375262956235,0,0,0,0,0,0,0,'2026-12-26 04:53:20.000000',0,0,0,1798260800696,62);
+INSERT INTO `wp_webhook_queue` VALUES (2,'http://127.0.0.1:23398','{\"user_id\": 42}','failed',1,NULL,'2026-12-26 04:53:20','gone',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,3716779453288218,0,0,0,0,0,0,0,'1970-01-01 00:00:00.000000',0,0,0,1798260800884,15);
+INSERT INTO `wp_webhook_queue` VALUES (3,'https://receiver.invalid/','3','pending',0,'2099-01-01 00:00:00','2026-12-26 04:53:20',NULL,NULL,NULL,NULL,NULL,NULL,NULL,'3',0,4259754534392080,0,5920635891272195124,0,0,0,0,0,'2099-01-01 00:00:00.000000',0,0,0,4070908800000,1);
+INSERT INTO `wp_webhook_queue` VALUES (4,'http://127.0.0.1:16297','{\"kind\": \"page\"}','pending',1,'2026-12-26 05:53:22','2026-12-26 04:53:20',NULL,NULL,'post-7',NULL,1,1,'post.published','{\"kind\":\"page\"}',0,3527365405350572,4228186455,1,1,0,4128767953754402,0,0,'2026-12-26 05:53:22.000000',0,1798260801012,0,1798260800984,15);
+INSERT INTO `wp_webhook_queue` VALUES (5,'http://127.0.0.1:16297','{\"kind\": \"page\"}','pending',0,'2026-12-26 04:53:20','2026-12-26 04:53:20',NULL,NULL,'post-7',NULL,1,2,'post.updated','{\"kind\":\"page\"}',0,1749696210265264,4228186455,1,1,1,0,0,0,'2026-12-26 04:53:20.000000',0,0,0,1798260800995,15);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_settings` (
@@ -162,7 +163,7 @@ CREATE TABLE `wp_webhook_settings` (
   PRIMARY KEY (`name`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_settings` VALUES ('signing_secret','sealed:1:YObd5OGDGjuEsxfZL5l/wMQ7KVvyBp7yPXGhVsllcAo4f36/bbtM5VacbTa/RAMhXP6KykvYllZprxMekEQZql/93ttBg2ov63eYhhS0');
+INSERT INTO `wp_webhook_settings` VALUES ('signing_secret','sealed:1:Ecaqjx9DM4u4juMIP7jeYY4WIl7wFTIhDQ0IQ91e4O/gMuhsmar1OIyebjxEmKpoKGvgawR0/pTzNBtYHMfiKyvRJjJlcowVx9ngm+I2');
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `wp_webhook_stats` (
@@ -172,4 +173,4 @@ CREATE TABLE `wp_webhook_stats` (
   PRIMARY KEY (`minute_ms`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
 /*!40101 SET character_set_client = @saved_cs_client */;
-INSERT INTO `wp_webhook_stats` VALUES (1798234020000,1,2);
+INSERT INTO `wp_webhook_stats` VALUES (1798260780000,1,2);

@@ -43,7 +43,7 @@ func main() {
 func parseFlags() options {
 	o := options{stacks: []string{mariaDB, mySQL, embedded}, settings: rig.Settings{}}
 	listFlag(&o.stacks, "stacks", "where to measure (default all but "+noBroker+")", []string{mariaDB, mySQL, embedded, noBroker})
-	listFlag(&o.only, "only", "what to measure (default all on "+mariaDB+", publish, drain and latency elsewhere)", measureNames())
+	listFlag(&o.only, "only", "what to measure (default all)", measureNames())
 	flag.IntVar(&o.rounds, "rounds", 3, "rounds to take the median of")
 	flag.IntVar(&o.rows, "rows", 100_000, "rows of the plain drain; the other loads are fractions of it")
 	flag.IntVar(&o.million, "million", 1_000_000, "rows of the measures million and dead")

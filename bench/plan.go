@@ -10,19 +10,19 @@ type measure struct {
 	run  func(context.Context, *trial) error
 	// needs names the measure that this one's figures are divided by.
 	needs string
-	// everywhere is for those that run on every stack unasked, once for those too slow to repeat.
-	everywhere, once bool
+	// once is for those too slow to repeat, brokered for those that need several processes.
+	once, brokered bool
 }
 
 var measures = []measure{
 	{name: "ceiling", run: measureCeiling},
-	{name: "publish", run: measurePublish, needs: "ceiling", everywhere: true},
-	{name: "drain", run: measureDrain, needs: "ceiling", everywhere: true},
-	{name: "latency", run: measureLatency, everywhere: true},
+	{name: "publish", run: measurePublish, needs: "ceiling"},
+	{name: "drain", run: measureDrain, needs: "ceiling"},
+	{name: "latency", run: measureLatency},
 	{name: "destinations", run: measureDestinations, needs: "drain"},
 	{name: "fanout", run: measureFanOut, needs: "drain"},
 	{name: "ordering", run: measureOrdering, needs: "drain"},
-	{name: "scaling", run: measureScaling},
+	{name: "scaling", run: measureScaling, brokered: true},
 	{name: "hanging", run: measureHanging},
 	{name: "turning", run: measureTurning},
 	{name: "outage", run: measureOutage},
@@ -55,7 +55,10 @@ func plan(o options, stack string) []measure {
 }
 
 func wanted(m measure, o options, stack string) bool {
-	if slices.Contains(o.only, m.name) || len(o.only) == 0 && (m.everywhere || stack == mariaDB) {
+	if m.brokered && (stack == embedded || stack == noBroker) {
+		return false
+	}
+	if slices.Contains(o.only, m.name) || len(o.only) == 0 {
 		return true
 	}
 	return slices.ContainsFunc(measures, func(other measure) bool { return other.needs == m.name && wanted(other, o, stack) })

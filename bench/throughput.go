@@ -70,9 +70,6 @@ func measureOrdering(ctx context.Context, t *trial) error {
 
 func measureScaling(ctx context.Context, t *trial) error {
 	const concurrency, delay = 32, 200 * time.Millisecond
-	if t.servers.Rabbit == nil {
-		return fmt.Errorf("several consumers need a broker, and %s has none", t.stack)
-	}
 	for i, f := range []*figure{oneConsumer, twoConsumers, fourConsumers} {
 		consumers := 1 << i
 		arrivals := t.expect(consumers * concurrency * int(t.window/2/delay))

@@ -137,17 +137,9 @@ func await(ctx context.Context, what string, done func() bool) error {
 		if time.Now().After(deadline) {
 			return errors.New("gave up waiting until " + what)
 		}
-		if err := pause(ctx, 50*time.Millisecond); err != nil {
+		if err := telemetry.Sleep(ctx, 50*time.Millisecond); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func pause(ctx context.Context, span time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(span):
-	}
-	return ctx.Err()
 }

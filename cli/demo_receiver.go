@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/hookqueue/hookqueue/shared/telemetry"
 )
 
 // The shop's warehouse is down at the start of every cycle.
@@ -44,7 +46,7 @@ func (r *demoReceiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if got.answer(demoStatuses(got, opened)...); opened == nil {
 		fmt.Fprintln(r.out, got.summary())
 	} else {
-		_ = pause(request.Context(), 10*time.Millisecond+rand.N(200*time.Millisecond))
+		_ = telemetry.Sleep(request.Context(), 10*time.Millisecond+rand.N(200*time.Millisecond))
 	}
 	if got.Answered == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "2")

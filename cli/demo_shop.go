@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"time"
+
+	"github.com/hookqueue/hookqueue/shared/telemetry"
 )
 
 // shopHours bounds a demo that somebody forgot.
@@ -43,7 +45,7 @@ A made-up shop now publishes to four endpoints. Its warehouse goes down for 30 s
 		if err := d.api.call(ctx, route, body, nil); err != nil {
 			return err
 		}
-		if err := pause(ctx, shopGap(n, time.Since(opened))); err != nil {
+		if err := telemetry.Sleep(ctx, shopGap(n, time.Since(opened))); err != nil {
 			return err
 		}
 	}

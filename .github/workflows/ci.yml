@@ -20,7 +20,7 @@ jobs:
       image: debian:12
       options: --init --shm-size=1g
     steps:
-      - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates curl git procps
+      - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates curl gcc git libc6-dev procps
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
@@ -33,6 +33,7 @@ jobs:
           init-shell: none
       - run: scripts/lint
       - run: scripts/test
+      - run: scripts/test unit -race
 
   vulnerabilities:
     runs-on: ubuntu-latest

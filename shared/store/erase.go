@@ -4,34 +4,19 @@ import (
 	"context"
 	"database/sql"
 	"time"
-
-	"github.com/hookqueue/hookqueue/shared/batch"
 )
 
 // Erase deletes rows whatever their status, with their attempts and the events they came from, and says how many.
-func (s *Store) Erase(ctx context.Context, ids []int64) (int, error) { return s.delete(ctx, ids, true) }
+func (s *Store) Erase(ctx context.Context, ids []int64) (int, error) {
+	return s.bySize(ctx, ids, func(ids []int64) (int, error) { return s.delete(ctx, ids, true) })
+}
 
 // Expire deletes those of the rows that are finished, with their attempts, and says how many.
 func (s *Store) Expire(ctx context.Context, ids []int64) (int, error) {
-	return s.delete(ctx, ids, false)
+	return s.bySize(ctx, ids, func(ids []int64) (int, error) { return s.delete(ctx, ids, false) })
 }
 
 func (s *Store) delete(ctx context.Context, ids []int64, erase bool) (deleted int, err error) {
-	rows, err := collect(ctx, s, s.reader, sizedFields, "SELECT id, payload_size FROM {queue} {by_id} WHERE id IN "+list(ids))
-	if err != nil {
-		return 0, err
-	}
-	for run := range Split(s.Limits(), rows) {
-		n, err := s.deleteTogether(ctx, batch.Map(run, sizedID.rowID), erase)
-		if err != nil {
-			return deleted, err
-		}
-		deleted += n
-	}
-	return deleted, nil
-}
-
-func (s *Store) deleteTogether(ctx context.Context, ids []int64, erase bool) (deleted int, err error) {
 	guard := " AND status IN ('completed', 'failed')"
 	if erase {
 		guard = ""

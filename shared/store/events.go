@@ -51,7 +51,7 @@ func (s *Store) FanOut(ctx context.Context, events []webhook.Event, hooks []NewW
 	err := s.transact(ctx, func(tx *sql.Tx) error {
 		pending, err := collect(ctx, s, tx, scalar[int64], "SELECT id FROM {events} {by_id} WHERE id IN "+listOf(events, id)+" AND status = 'pending' {for_update}")
 		if err == nil && len(pending) < len(events) {
-			return ErrConflict
+			return errOvertaken
 		}
 		for v, group := range batch.Group(events, func(e webhook.Event) verdict { return verdict{e.Status, e.Reason} }) {
 			if err == nil {
@@ -66,7 +66,7 @@ func (s *Store) FanOut(ctx context.Context, events []webhook.Event, hooks []NewW
 		}
 		return err
 	})
-	if errors.Is(err, ErrConflict) {
+	if errors.Is(err, errOvertaken) {
 		return nil, nil
 	}
 	if err != nil || !slices.ContainsFunc(hooks, func(w NewWebhook) bool { return w.OrderingKey != "" }) {

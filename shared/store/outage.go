@@ -42,7 +42,7 @@ func (s *Store) PlanProbe(ctx context.Context, v Visit, rowID int64) (bool, erro
 
 // CutBackoff makes rows due now. Each remembers its time, and gets it back if the attempt fails.
 func (s *Store) CutBackoff(ctx context.Context, ids []int64) error {
-	_, err := s.move(ctx, ids, "resume_at = "+s.unixMillis("next_attempt_at")+
+	_, err := s.moveBySize(ctx, ids, "resume_at = "+s.unixMillis("next_attempt_at")+
 		", planned_at = CURRENT_TIMESTAMP, next_attempt_at = CURRENT_TIMESTAMP, "+unfenced, "status = 'pending' AND "+isBackingOff)
 	return err
 }

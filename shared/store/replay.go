@@ -12,7 +12,7 @@ func (s *Store) Retry(ctx context.Context, ids []int64, url string) (int, error)
 	if url != "" {
 		assignments, args = "url = ?, url_sum = -1, "+assignments, append(args, url)
 	}
-	return s.move(ctx, ids, assignments, "COALESCE(status, '') <> 'processing' AND NOT "+isInFlight, args...)
+	return s.moveBySize(ctx, ids, assignments, "COALESCE(status, '') <> 'processing' AND NOT "+isInFlight, args...)
 }
 
 // Cancel fails an unfinished row, and reports whether it was one.

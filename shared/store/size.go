@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -50,6 +51,24 @@ func Split[T Sized](limits Limits, items []T) iter.Seq[[]T] {
 			rest = rest[n:]
 		}
 	}
+}
+
+// bySize calls change on runs of the rows that Fit, and adds up what it says.
+func (s *Store) bySize(ctx context.Context, ids []int64, change func([]int64) (int, error)) (changed int, err error) {
+	if len(ids) == 0 {
+		return 0, nil
+	}
+	rows, err := collect(ctx, s, s.reader, sizedFields, "SELECT id, payload_size FROM {queue} {by_id} WHERE id IN "+list(ids))
+	if err != nil {
+		return 0, err
+	}
+	for run := range Split(s.Limits(), rows) {
+		n, err := change(batch.Map(run, sizedID.rowID))
+		if changed += n; err != nil {
+			return changed, err
+		}
+	}
+	return changed, nil
 }
 
 // Bulk is the size of a large payload, and zero for a small one.

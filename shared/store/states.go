@@ -63,13 +63,18 @@ func (s *Store) move(ctx context.Context, ids []int64, assignments, guard string
 	return s.exec(ctx, "{update_queue} SET "+assignments+" WHERE id IN "+list(ids)+" AND "+guard, args...)
 }
 
+// moveBySize is move for rows that admission has not weighed.
+func (s *Store) moveBySize(ctx context.Context, ids []int64, assignments, guard string, args ...any) (int, error) {
+	return s.bySize(ctx, ids, func(ids []int64) (int, error) { return s.move(ctx, ids, assignments, guard, args...) })
+}
+
 // Unsort has pending rows sorted afresh, because SQL has changed them.
 func (s *Store) Unsort(ctx context.Context, ids []int64) error {
-	_, err := s.move(ctx, ids, toUnsorted, "status = 'pending'")
+	_, err := s.moveBySize(ctx, ids, toUnsorted, "status = 'pending'")
 	return err
 }
 
 // Fail ends pending rows without an attempt, and says how many it ended.
 func (s *Store) Fail(ctx context.Context, ids []int64, reason webhook.Reason) (int, error) {
-	return s.move(ctx, ids, toFailed, "status = 'pending'", reason)
+	return s.moveBySize(ctx, ids, toFailed, "status = 'pending'", reason)
 }

@@ -22,10 +22,10 @@ const Batch = 500
 // Errors that callers tell apart.
 var (
 	ErrNotFound = errors.New("not found")
-	ErrConflict = errors.New("conflict")
 	// ErrRefused means that the database will never take these values, as opposed to not now.
 	ErrRefused = errors.New("the database refused it")
 
+	errOvertaken   = errors.New("another producer was first")
 	errNotMigrated = errors.New("the tables are not ready; a producer or `hookqueue migrate` sets them up")
 )
 

@@ -10,9 +10,8 @@ import (
 // EventStatus says what became of an event.
 type EventStatus string
 
-// The statuses of an event.
+// The statuses of an event that is no longer pending.
 const (
-	EventPending  EventStatus = "pending"
 	FannedOut     EventStatus = "fanned_out"
 	NoSubscribers EventStatus = "no_subscribers"
 	EventFailed   EventStatus = "failed" // inserted by SQL with a type or payload that cannot be sent

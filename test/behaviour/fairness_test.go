@@ -145,15 +145,16 @@ func TestLargePayloadsAreAdmittedOnlyAsConsumersCanHoldThem(t *testing.T) {
 	on(t, brokers, func(t *testing.T, s *site) {
 		receiver, payload := rig.NewReceiver(t), strings.Repeat("x", 3<<20)
 		s.startRoles(t, []string{"producer"})
-		for range 4 {
+		for range 3 {
 			s.Insert(t, receiver.URL, strconv.Quote(payload))
 			s.send(t, receiver.URL, object{"payload": payload})
 		}
 
+		s.AwaitWebhook(t, s.Insert(t, receiver.URL, "{}"), "processing", 0)
 		s.AwaitWebhook(t, s.Insert(t, rig.NewReceiver(t).URL, "{}"), "processing", 0)
-		require.Equal(t, 5+1, s.Count(t, "status = 'processing'"), "one destination may fill 16 MiB")
+		require.Equal(t, 5+2, s.Count(t, "status = 'processing'"), "one destination may fill 16 MiB, and small rows pass")
 
-		s.startRoles(t, []string{"consumer"}).awaitCompleted(t, 8+1)
-		requireOnceEach(t, receiver, 8)
+		s.startRoles(t, []string{"consumer"}).awaitCompleted(t, 6+2)
+		requireOnceEach(t, receiver, 6+1)
 	})
 }

@@ -62,7 +62,7 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	due, full, err := a.bearable(ctx, due)
+	due, deferred, err := a.bearable(ctx, due)
 	if err != nil {
 		return 0, err
 	}
@@ -72,11 +72,11 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 	found := batch.Group(due, func(c store.Candidate) webhook.DestinationID { return c.Destination })
 	for _, l := range turn {
 		rows, spare := found[l.id], 0
-		if full[l.id] {
-			room[l.id] = len(rows)
-		}
-		if room[l.id] > 0 || full[l.id] {
+		if room[l.id] > 0 {
 			l.took(len(rows), room[l.id], slices.ContainsFunc(rows, func(c store.Candidate) bool { return c.Keyed }), time.Now())
+		}
+		if deferred[l.id] {
+			l.awake, l.backlogged = true, true
 		}
 		if !l.limited {
 			spare = room[l.id] - len(rows)

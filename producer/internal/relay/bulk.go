@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,15 +20,22 @@ func (r *Relay) bearable(ctx context.Context, due []store.Candidate) ([]store.Ca
 	if err != nil {
 		return nil, nil, err
 	}
-	all, consumers, full := sum(own), max(int(r.consumers.Load()), 1), map[webhook.DestinationID]bool{}
+	// Those that hold least go first, and the first row to find the consumers full keeps their room for itself.
+	slices.SortStableFunc(due, func(x, y store.Candidate) int { return cmp.Compare(own[x.Destination], own[y.Destination]) })
+	all, consumers, full := sum(own), max(int(r.consumers.Load()), 1), false
+	deferred := map[webhook.DestinationID]bool{}
 	return batch.Keep(due, func(c store.Candidate) bool {
 		bulk := store.Bulk(c.Size)
-		if full[c.Destination] || !store.HasRoom(bulk, own[c.Destination], all, consumers) {
-			full[c.Destination] = true
+		if bulk == 0 {
+			return true
+		}
+		full = full || !store.HasRoom(bulk, 0, all, consumers)
+		if full || deferred[c.Destination] || !store.HasRoom(bulk, own[c.Destination], all, consumers) {
+			deferred[c.Destination] = true
 			return false
 		}
 		own[c.Destination] += bulk
 		all += bulk
 		return true
-	}), full, nil
+	}), deferred, nil
 }

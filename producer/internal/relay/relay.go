@@ -83,7 +83,7 @@ func (r *Relay) Run(ctx context.Context) error {
 	repeat(nil, r.lookOut)
 	repeat(r.events, r.fanOut)
 	repeat(r.rows, r.sort)
-	repeat(r.backlogs, r.survey)
+	repeat(r.backlogs, (&survey{Relay: r}).pass)
 	repeat(r.admission, uncut(newAdmission(r).pass))
 	repeat(r.visits, uncut(r.visit))
 	repeat(nil, (&rescuer{Relay: r}).pass)

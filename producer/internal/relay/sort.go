@@ -70,33 +70,3 @@ func (r *Relay) fail(ctx context.Context, ids []int64, reason webhook.Reason) er
 	}
 	return err
 }
-
-// survey finds the destinations with due rows that nobody told us of, such as those whose wait in the table is over.
-func (r *Relay) survey(ctx context.Context) (time.Duration, error) {
-	var (
-		started = time.Now()
-		after   webhook.DestinationID
-		oldest  int64
-	)
-	for {
-		backlogs, err := r.store.Backlogs(ctx, after)
-		if err != nil {
-			return 0, err
-		}
-		if len(backlogs) == 0 {
-			if r.oldestDue.Store(oldest); after == 0 {
-				return untilWoken, nil
-			}
-			return 0, telemetry.Sleep(ctx, min(max(50*time.Since(started), pollInterval), 5*time.Second))
-		}
-		for _, b := range backlogs {
-			if after = b.Destination; !b.Due {
-				continue
-			}
-			r.NoteDue(b.Destination)
-			if since := b.Oldest.UnixMilli(); since > 0 && (oldest == 0 || since < oldest) {
-				oldest = since
-			}
-		}
-	}
-}

@@ -29,7 +29,7 @@ func measureCeiling(ctx context.Context, t *trial) error {
 
 // postOnly is the sender's side of measureCeiling.
 func postOnly(ctx context.Context, o options) error {
-	return flood(ctx, o.rows, (&trial{client: newClient()}).postPayloads(o.post))
+	return flood(ctx, clients, o.rows, (&trial{client: newClient()}).postPayloads(o.post))
 }
 
 func (t *trial) postPayloads(url string) func(n int) error {

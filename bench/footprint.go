@@ -62,7 +62,8 @@ func measureLarge(ctx context.Context, t *trial) error {
 	if err := t.start(0); err != nil {
 		return err
 	}
-	if err := flood(ctx, t.large, func(n int) error { return t.publish(urls[n%len(urls)], n) }); err != nil {
+	// More publishers than these would wait so long for the API's memory that it answers 503.
+	if err := flood(ctx, clients/4, t.large, func(n int) error { return t.publish(urls[n%len(urls)], n) }); err != nil {
 		return err
 	}
 	if t.servers.Rabbit != nil {

@@ -24,11 +24,11 @@ func newClient() *http.Client {
 	return &http.Client{Timeout: 2 * patience, Transport: &http.Transport{MaxIdleConnsPerHost: clients}}
 }
 
-// flood sends the numbers below count from 64 clients, each waiting for its answer.
-func flood(ctx context.Context, count int, send func(n int) error) error {
+// flood sends the numbers below count from so many clients, each waiting for its answer.
+func flood(ctx context.Context, senders, count int, send func(n int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
-	for range clients {
+	for range senders {
 		group.Go(func() error {
 			for ctx.Err() == nil {
 				n := int(taken.Add(1)) - 1

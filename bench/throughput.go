@@ -72,7 +72,7 @@ func measureScaling(ctx context.Context, t *trial) error {
 	const concurrency, delay = 32, 200 * time.Millisecond
 	for i, f := range []*figure{oneConsumer, twoConsumers, fourConsumers} {
 		consumers := 1 << i
-		arrivals := t.expect(consumers * concurrency * int(t.window/2/delay))
+		arrivals := t.expect(consumers * concurrency * int(t.window/delay))
 		if err := t.fill(ctx, arrivals.size(), t.listen(slowly(arrivals.receive, delay))); err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (t *trial) flooded(ctx context.Context, f *figure, arrivals *tally, send fu
 	var begin time.Duration
 	spent, err := t.cpuDuring(func() error {
 		begin = now()
-		if err := flood(ctx, arrivals.size(), send); err != nil {
+		if err := flood(ctx, clients, arrivals.size(), send); err != nil {
 			return err
 		}
 		return arrivals.await(ctx, arrivals.size())

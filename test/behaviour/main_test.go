@@ -99,7 +99,7 @@ func shared[S interface{ Close() }](start func() (S, error)) func(*testing.T) S 
 
 func databaseOptions(zone string) []string {
 	return []string{
-		"--default-time-zone=" + zone, "--max-connections=1000", "--performance-schema=OFF",
+		"--default-time-zone=" + zone, "--max-connections=1000", "--performance-schema=OFF", "--max-allowed-packet=16M",
 		"--innodb-flush-log-at-trx-commit=0", "--sync-binlog=0", // No test here crashes the database.
 		"--ssl-cert=" + authority.certFile, "--ssl-key=" + authority.keyFile,
 	}

@@ -20,13 +20,13 @@ func (s *site) awaitDepth(t *testing.T, queue string, want int) {
 }
 
 // take removes the next message from the queue.
-func (s *site) take(t *testing.T, queue string) (message amqp.Delivery) {
+func (s *site) take(t *testing.T, queue string) amqp.Delivery {
 	t.Helper()
-	channel := s.Rabbit.Channel(t)
-	rig.Eventually(t, queue+" holds a message", func() (found bool) {
-		message, found, _ = channel.Get(s.Queue(queue), true)
-		return found
-	})
+	// A producer is ready before it has declared the queues, and a Get from a missing queue closes the channel.
+	rig.Eventually(t, queue+" holds a message", func() bool { return s.Rabbit.Depth(t, s.Queue(queue)) > 0 })
+	message, found, err := s.Rabbit.Channel(t).Get(s.Queue(queue), true)
+	require.NoError(t, err)
+	require.True(t, found)
 	return message
 }
 

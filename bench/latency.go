@@ -11,15 +11,7 @@ import (
 )
 
 func measureLatency(ctx context.Context, t *trial) error {
-	if err := t.start(1); err != nil {
-		return err
-	}
-	// A producer accepts webhooks before it has reached the broker. One to another receiver shows that it has.
-	first := t.expect(1)
-	if err := t.publish(t.listen(first.receive), 0); err != nil {
-		return err
-	}
-	if err := first.await(ctx, 1); err != nil {
+	if err := t.startFully(ctx); err != nil {
 		return err
 	}
 	p50, p99, err := t.steady(ctx)
@@ -35,7 +27,7 @@ func measureHanging(ctx context.Context, t *trial) error {
 	if err := t.fill(ctx, receivers*rowsEach, t.listenMany(receivers, t.hang)...); err != nil {
 		return err
 	}
-	if err := t.start(1); err != nil {
+	if err := t.startFully(ctx); err != nil {
 		return err
 	}
 	return t.bystander(ctx, besideHanging)
@@ -90,6 +82,18 @@ func measureOutage(ctx context.Context, t *trial) error {
 	t.record(outageRequests, float64(refused.Load()))
 	t.record(outageRecovery, (last - back()).Seconds())
 	return nil
+}
+
+// startFully waits for a webhook to another receiver, since a producer is ready before it has reached the broker.
+func (t *trial) startFully(ctx context.Context) error {
+	if err := t.start(1); err != nil {
+		return err
+	}
+	first := t.expect(1)
+	if err := t.publish(t.listen(first.receive), 0); err != nil {
+		return err
+	}
+	return first.await(ctx, 1)
 }
 
 // bystander records what a healthy receiver feels of the trouble around it.

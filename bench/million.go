@@ -52,7 +52,7 @@ func measureDead(ctx context.Context, t *trial) error {
 	if err := t.fill(ctx, t.million, dead); err != nil {
 		return err
 	}
-	if err := t.start(1); err != nil {
+	if err := t.startFully(ctx); err != nil {
 		return err
 	}
 	if err := t.bystander(ctx, besideDead); err != nil {

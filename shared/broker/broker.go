@@ -8,7 +8,7 @@ import (
 )
 
 // maxBatch is the most messages that a consumer is given at once.
-const maxBatch = 500
+const maxBatch = 256
 
 // Message asks a consumer to claim a row. Attempt and Destination are there for people watching the queues.
 type Message struct {

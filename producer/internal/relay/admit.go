@@ -13,7 +13,7 @@ import (
 
 const (
 	mostLanes    = 64   // in one pass
-	mostAdmitted = 1000 // in one pass
+	mostAdmitted = 256  // in one pass, which a row for another destination may have to wait out
 	headroom     = 1408 // rows on their way to and from consumers, beyond those that they are sending
 	leastShare   = 32   // a destination's share of them, however many have a backlog
 	forgetAfter  = time.Minute
@@ -141,10 +141,10 @@ func (a *admission) allot(ctx context.Context, turn []*lane, backlogged int, pro
 	if err != nil {
 		return nil, err
 	}
-	room := map[webhook.DestinationID]int{}
+	room, first := map[webhook.DestinationID]int{}, startingWindow(processing)
 	for _, l := range turn {
 		d := destinations[l.id]
-		l.adapt(processing[l.id], d.Setbacks, share)
+		l.adapt(processing[l.id], d.Setbacks, first, share)
 		if d.Held() || d.Down() {
 			l.awake, l.backlogged, l.served = false, false, time.Now()
 			continue

@@ -30,17 +30,26 @@ type lane struct {
 }
 
 func newLane(id webhook.DestinationID, since time.Time) *lane {
-	return &lane{id: id, window: firstWindow, setbacks: -1, served: since}
+	return &lane{id: id, setbacks: -1, served: since}
+}
+
+// startingWindow is wider beside a flood, in whose batches every row takes longer to be recorded.
+func startingWindow(processing map[webhook.DestinationID]int) int {
+	window := firstWindow
+	for _, rows := range processing {
+		window = max(window, min(rows/8, quickGrowth))
+	}
+	return window
 }
 
 // adapt grows the window with the rows that have ended well since the last pass, and shrinks it with each setback.
 // It grows only while it is what holds the lane back, so that a quiet day does not open it wide.
-func (l *lane) adapt(processing int, setbacks int64, share int) {
+func (l *lane) adapt(processing int, setbacks int64, first, share int) {
 	fresh := 0
 	if l.setbacks >= 0 {
-		fresh = int(min(max(setbacks-l.setbacks, 0), mostAdmitted))
+		fresh = int(min(max(setbacks-l.setbacks, 0), headroom))
 	} else {
-		l.window += float64(processing) // They may be a dead process's, and would shut the lane for a whole lease.
+		l.window = float64(first + processing) // They may be a dead process's, and would shut the lane for a whole lease.
 	}
 	if well := l.processing - processing - fresh; well > 0 && (l.backlogged || l.pressed) {
 		if l.window < quickGrowth {

@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
@@ -54,46 +57,75 @@ type step struct {
 
 // Finish moves each row that is still held, and logs the attempts, in one transaction. It is safe to repeat.
 func (s *Store) Finish(ctx context.Context, results []Result) error {
+	if len(results) > 0 && !slices.ContainsFunc(results, func(r Result) bool { return r.Move != results[0].Move }) {
+		if err := s.transact(ctx, func(tx *sql.Tx) error { return s.finishAlike(ctx, tx, results) }); !errors.Is(err, errOvertaken) {
+			return err
+		}
+	}
+	return s.transact(ctx, func(tx *sql.Tx) error { return s.finishEach(ctx, tx, results) })
+}
+
+// finishAlike is the usual case, which needs no read: the rows all make one move, and are as their claims left them.
+func (s *Store) finishAlike(ctx context.Context, tx *sql.Tx, results []Result) error {
+	assignments, args := s.assignments(step{results[0].Move, webhook.Processing, true})
+	moved, err := s.execOn(ctx, tx, "{update_queue} SET "+assignments+" WHERE id IN "+listOf(results, resultID)+
+		" AND holder IN "+listOf(results, resultHolder)+" AND status = 'processing' AND "+isUnedited, args...)
+	if err != nil || moved < len(results) {
+		return cmp.Or(err, errOvertaken)
+	}
+	log := make([]any, 0, attemptWidth*len(results))
+	for _, r := range results {
+		log = appendAttempt(log, r, true)
+	}
+	return s.logAttempts(ctx, tx, log)
+}
+
+func (s *Store) finishEach(ctx context.Context, tx *sql.Tx, results []Result) error {
 	type state struct {
 		id, holder, nonce int64
 		status            webhook.Status
 		unedited          bool
 	}
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		// Locking all the rows first, in the order of their ids, keeps the UPDATEs from deadlocking.
-		states, err := collect(ctx, s, tx, func(r *state) []any { return []any{&r.id, &r.holder, &r.nonce, &r.status, &r.unedited} },
-			"SELECT id, holder, nonce, COALESCE(status, ''), COALESCE("+isUnedited+", 0) FROM {queue} {by_id} WHERE id IN "+
-				listOf(results, func(r Result) int64 { return r.ID })+" {for_update}")
-		if err != nil {
+	// Locking all the rows first, in the order of their ids, keeps the UPDATEs from deadlocking.
+	states, err := collect(ctx, s, tx, func(r *state) []any { return []any{&r.id, &r.holder, &r.nonce, &r.status, &r.unedited} },
+		"SELECT id, holder, nonce, COALESCE(status, ''), COALESCE("+isUnedited+", 0) FROM {queue} {by_id} WHERE id IN "+
+			listOf(results, resultID)+" {for_update}")
+	if err != nil {
+		return err
+	}
+	now := make(map[int64]state, len(states))
+	for _, row := range states {
+		now[row.id] = row
+	}
+	var log []any
+	steps := map[step][]int64{}
+	for _, r := range results {
+		row := now[r.ID]
+		if row.holder == r.Holder {
+			next := step{r.Move, row.status, row.unedited}
+			steps[next] = append(steps[next], r.ID)
+		}
+		if row.nonce == r.Nonce {
+			log = appendAttempt(log, r, row.holder == r.Holder && row.status == webhook.Processing)
+		}
+	}
+	for next, ids := range steps {
+		assignments, args := s.assignments(next)
+		if _, err := s.execOn(ctx, tx, "{update_queue} SET "+assignments+" WHERE id IN "+list(ids), args...); err != nil {
 			return err
 		}
-		now := make(map[int64]state, len(states))
-		for _, row := range states {
-			now[row.id] = row
-		}
-		var log []any
-		steps := map[step][]int64{}
-		for _, r := range results {
-			row := now[r.ID]
-			if row.holder == r.Holder {
-				next := step{r.Move, row.status, row.unedited}
-				steps[next] = append(steps[next], r.ID)
-			}
-			if r.Attempt != nil && row.nonce == r.Nonce {
-				log = appendAttempt(log, r, row.holder == r.Holder && row.status == webhook.Processing)
-			}
-		}
-		for next, ids := range steps {
-			assignments, args := s.assignments(next)
-			if _, err := s.execOn(ctx, tx, "{update_queue} SET "+assignments+" WHERE id IN "+list(ids), args...); err != nil {
-				return err
-			}
-		}
-		if len(log) > 0 {
-			_, err = s.execOn(ctx, tx, "{insert_ignore} INTO {attempts} ("+attemptColumns+") VALUES "+marks(len(log)/attemptWidth, attemptWidth), log...)
-		}
-		return err
-	})
+	}
+	return s.logAttempts(ctx, tx, log)
+}
+
+func resultID(r Result) int64     { return r.ID }
+func resultHolder(r Result) int64 { return r.Holder }
+
+func (s *Store) logAttempts(ctx context.Context, tx *sql.Tx, log []any) (err error) {
+	if len(log) > 0 {
+		_, err = s.execOn(ctx, tx, "{insert_ignore} INTO {attempts} ("+attemptColumns+") VALUES "+marks(len(log)/attemptWidth, attemptWidth), log...)
+	}
+	return err
 }
 
 const (
@@ -102,6 +134,9 @@ const (
 )
 
 func appendAttempt(values []any, r Result, held bool) []any {
+	if r.Attempt == nil {
+		return values
+	}
 	a := *r.Attempt
 	if !held {
 		a.Kind, a.Counted = webhook.Superseded, false
@@ -148,7 +183,6 @@ func (s *Store) assignments(m step) (string, []any) {
 
 // KeepInTable undoes InBroker for retries whose message could not be published, so that a producer admits them on time.
 func (s *Store) KeepInTable(ctx context.Context, results []Result) error {
-	_, err := s.move(ctx, batch.Map(results, func(r Result) int64 { return r.ID }), "in_broker = 0",
-		"ticket IN "+listOf(results, func(r Result) int64 { return r.Holder }))
+	_, err := s.move(ctx, batch.Map(results, resultID), "in_broker = 0", "ticket IN "+listOf(results, resultHolder))
 	return err
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
@@ -60,28 +62,56 @@ func (s *Store) InsertEvents(ctx context.Context, events []Content) ([]Receipt, 
 	return insertOnce(ctx, s, "{events}", events, func(c Content) Content { return c }, s.eventInsert)
 }
 
+// extra is columns that most webhooks leave at their defaults.
+type extra struct {
+	columns string
+	isUsed  func(NewWebhook) bool
+	values  func(NewWebhook) []any
+}
+
+// Parsing an INSERT costs the server as much as running it, so it names only the extras that one of its rows uses.
+var extras = []extra{
+	{",headers", func(w NewWebhook) bool { return w.Headers != "" },
+		func(w NewWebhook) []any { return []any{orNull(w.Headers)} }},
+	{",idempotency_key,fingerprint", func(w NewWebhook) bool { return w.IdempotencyKey != "" },
+		func(w NewWebhook) []any { return []any{orNull(w.IdempotencyKey), w.Fingerprint} }},
+	{",endpoint_id,url_sum,event_id,event_type", func(w NewWebhook) bool { return w.EndpointID != 0 || w.EventID != 0 || w.EventType != "" },
+		func(w NewWebhook) []any {
+			return []any{orNull(w.EndpointID), w.URLSum, orNull(w.EventID), orNull(w.EventType)}
+		}},
+	{",ordering_key,line,parked", func(w NewWebhook) bool { return w.OrderingKey != "" },
+		func(w NewWebhook) []any {
+			if w.OrderingKey == "" {
+				return []any{nil, 0, false}
+			}
+			return []any{w.OrderingKey, int64(w.Destination), true}
+		}},
+}
+
 func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
-	columns, payload := s.payloadColumns()
-	query := []byte("INSERT INTO {queue} (" + columns + `, payload_size, url, url_sum, headers, ordering_key, idempotency_key, fingerprint,
-		endpoint_id, event_id, event_type, nonce, destination, line, parked, next_attempt_at, planned_at, due_since, status, ticket, lease_until) VALUES `)
-	args := make([]any, 0, 15*len(hooks))
+	columns, values := s.payloadColumns()
+	columns, values = columns+",payload_size,url,nonce,destination", values+",?,?,?,?"
+	used := batch.Keep(extras, func(e extra) bool { return slices.ContainsFunc(hooks, e.isUsed) })
+	for _, e := range used {
+		columns, values = columns+e.columns, values+strings.Repeat(",?", strings.Count(e.columns, ","))
+	}
+	query := []byte("INSERT INTO {queue} (" + columns + ",next_attempt_at,planned_at,due_since,status,ticket,lease_until) VALUES ")
+	args := make([]any, 0, strings.Count(values, "?")*len(hooks))
 	for _, w := range hooks {
 		due, since := "CURRENT_TIMESTAMP", "{ms}"
 		if w.DeliverAt.After(time.Now()) {
 			since = strconv.FormatInt(min(w.DeliverAt.Add(time.Millisecond-1).UnixMilli(), lastMillis), 10)
 			due = s.datetime(since)
 		}
-		var line webhook.DestinationID
-		if w.OrderingKey != "" {
-			line = w.Destination
-		}
 		state := "'pending',0,0"
 		if w.Ticket != 0 {
-			state = fmt.Sprintf("'processing',%d,%s", w.Ticket, fromNow(w.Patience))
+			state = fmt.Sprintf("'processing',%d,%s+%d", w.Ticket, s.dialect.dueSince, w.Patience.Milliseconds())
 		}
-		query = fmt.Appendf(query, "(%s,?,?,?,?,?,?,?,?,?,?,?,?,?,?,%s,%[2]s,%s,%s),", payload, due, since, state)
-		args = append(args, w.Payload, int64(len(w.Payload)), w.URL, w.URLSum, orNull(w.Headers), orNull(w.OrderingKey), orNull(w.IdempotencyKey), w.Fingerprint,
-			orNull(w.EndpointID), orNull(w.EventID), orNull(w.EventType), nonce, int64(w.Destination), int64(line), line != 0)
+		query = fmt.Appendf(query, "(%s,%s,%[2]s,%s,%s),", values, due, since, state)
+		args = append(args, w.Payload, int64(len(w.Payload)), w.URL, nonce, int64(w.Destination))
+		for _, e := range used {
+			args = append(args, e.values(w)...)
+		}
 	}
 	return string(query[:len(query)-1]), args
 }

@@ -25,7 +25,7 @@ var (
 	// ErrRefused means that the database will never take these values, as opposed to not now.
 	ErrRefused = errors.New("the database refused it")
 
-	errOvertaken   = errors.New("another producer was first")
+	errOvertaken   = errors.New("another writer was first")
 	errNotMigrated = errors.New("the tables are not ready; a producer or `hookqueue migrate` sets them up")
 )
 

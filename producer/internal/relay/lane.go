@@ -25,6 +25,7 @@ type lane struct {
 	window     float64 // how many of its rows may be processing, in the whole cluster
 	processing int     // after the last pass
 	setbacks   int64   // the destination's count at the last pass; negative before the first
+	owed       int     // setbacks whose rows were still processing then, since a setback is written first
 	served     time.Time
 	warmUntil  time.Time
 }
@@ -51,7 +52,9 @@ func (l *lane) adapt(processing int, setbacks int64, first, share int) {
 	} else {
 		l.window = float64(first + processing) // They may be a dead process's, and would shut the lane for a whole lease.
 	}
-	if well := l.processing - processing - fresh; well > 0 && (l.backlogged || l.pressed) {
+	well := l.processing - processing - fresh - l.owed
+	l.owed = min(max(-well, 0), l.owed+fresh, processing)
+	if well > 0 && (l.backlogged || l.pressed) {
 		if l.window < quickGrowth {
 			l.window += float64(well)
 		} else {

@@ -6,6 +6,8 @@ run:
 
 linters:
   default: standard
+  disable:
+    - govet # scripts/lint runs go vet itself.
   enable:
     - bidichk
     - bodyclose

@@ -69,11 +69,3 @@ func ownDatabase(t *testing.T, start func(...string) (*rig.MySQL, error)) *rig.M
 	t.Cleanup(database.Close)
 	return database
 }
-
-func ownBroker(t *testing.T) *rig.Rabbit {
-	t.Helper()
-	broker, err := rig.StartRabbit(rig.Rabbit4)
-	require.NoError(t, err)
-	t.Cleanup(broker.Close)
-	return broker
-}

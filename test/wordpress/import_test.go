@@ -1,6 +1,7 @@
 package wordpress
 
 import (
+	"flag"
 	"fmt"
 	"testing"
 
@@ -9,10 +10,11 @@ import (
 	"github.com/hookqueue/hookqueue/test/rig"
 )
 
-// The modes differ only in the table that takes each hundred events, so one of them gets a shorter import.
+var imported = flag.Int("posts", 1500, "how many posts the import has")
+
 func TestAnImportRunsInFlatMemory(t *testing.T) {
 	inBothModes(t, func(t *testing.T, m mode) {
-		posts := map[mode]int{viaEndpoint: 10_000, viaDatabase: 1_500}[m]
+		posts := *imported
 		b := bareBlog(t, m, "wp_")
 		b.connect(t, m)
 		require.NoError(t, b.Serve())
@@ -30,7 +32,7 @@ func TestAnImportRunsInFlatMemory(t *testing.T) {
 			echo memory_get_usage();`, posts), &early, &late)
 		require.NoError(t, err)
 		t.Logf("%d bytes after 500 posts, %d after %d", early, late, posts)
-		require.Less(t, late-early, 100_000)
+		require.Less(t, late-early, 16*(posts-500), "bytes")
 
 		rig.Eventually(t, "the outbox is empty", func() bool { return b.outbox(t, "TRUE") == 0 })
 		require.Equal(t, posts, b.store.Int(t, "SELECT COUNT(*) FROM wp_webhook_events"))

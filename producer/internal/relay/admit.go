@@ -13,7 +13,8 @@ import (
 
 const (
 	mostLanes    = 64   // in one pass
-	mostAdmitted = 256  // in one pass, which a row for another destination may have to wait out
+	mostAdmitted = 1000 // in one pass
+	mostOfOne    = 256  // of those, for one destination: a row for another may have to wait the pass out
 	headroom     = 1408 // rows on their way to and from consumers, beyond those that they are sending
 	leastShare   = 32   // a destination's share of them, however many have a backlog
 	forgetAfter  = time.Minute
@@ -153,7 +154,7 @@ func (a *admission) allot(ctx context.Context, turn []*lane, backlogged int, pro
 			continue
 		}
 		l.limited = d.Endpoint != nil && (d.Endpoint.MaxConcurrency > 0 || d.Endpoint.RateLimit > 0)
-		n := min(l.room(d.Endpoint), left)
+		n := min(l.room(d.Endpoint), left, mostOfOne)
 		if l.processing == 0 && n < firstWindow {
 			n = min(l.room(d.Endpoint), firstWindow)
 		}

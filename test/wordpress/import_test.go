@@ -32,7 +32,7 @@ func TestAnImportRunsInFlatMemory(t *testing.T) {
 			echo memory_get_usage();`, posts), &early, &late)
 		require.NoError(t, err)
 		t.Logf("%d bytes after 500 posts, %d after %d", early, late, posts)
-		require.Less(t, late-early, 16*(posts-500), "bytes")
+		require.Less(t, late-early, 10*(posts-500), "bytes")
 
 		rig.Eventually(t, "the outbox is empty", func() bool { return b.outbox(t, "TRUE") == 0 })
 		require.Equal(t, posts, b.store.Int(t, "SELECT COUNT(*) FROM wp_webhook_events"))

@@ -55,10 +55,36 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	room, err := a.allot(ctx, turn, len(batch.Keep(awake, isBacklogged)), processing)
+	destinations, err := a.store.Destinations(ctx, batch.Map(turn, func(l *lane) webhook.DestinationID { return l.id }))
 	if err != nil {
 		return 0, err
 	}
+	budget := int(a.capacity.Load()) + headroom
+	share := max(budget*3/4/max(len(batch.Keep(awake, isBacklogged)), 1), leastShare)
+	first := startingWindow(processing)
+	for _, l := range turn {
+		l.adapt(processing[l.id], destinations[l.id].Setbacks, first, share)
+	}
+	slack := min(budget-sum(processing), mostAdmitted)
+	if slack > 0 {
+		a.lastSlack = time.Now()
+	}
+	// The lanes with a few rows go by themselves: they do not wait for a backlog's batch, and leave it the room that they do not use.
+	admitted, byBacklog := 0, batch.Group(turn, isBacklogged)
+	for _, lanes := range [][]*lane{byBacklog[false], byBacklog[true]} {
+		n, err := a.serve(ctx, lanes, a.allot(lanes, destinations, slack-admitted))
+		if err != nil {
+			return 0, err
+		}
+		admitted += n
+	}
+	pause := a.pause(admitted, sum(processing))
+	a.nextPoll = time.Now().Add(pause)
+	return pause, nil
+}
+
+// serve admits the lanes' due rows, gives them credit for the rest of their room, and says how many rows it found.
+func (a *admission) serve(ctx context.Context, lanes []*lane, room map[webhook.DestinationID]int) (int, error) {
 	due, err := a.store.Due(ctx, room, a.patience())
 	if err != nil {
 		return 0, err
@@ -67,11 +93,13 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := a.admit(ctx, due); err != nil {
-		return 0, err
+	for rows := range slices.Chunk(due, store.Batch) {
+		if err := a.admit(ctx, rows); err != nil {
+			return 0, err
+		}
 	}
 	found := batch.Group(due, func(c store.Candidate) webhook.DestinationID { return c.Destination })
-	for _, l := range turn {
+	for _, l := range lanes {
 		rows, spare := found[l.id], 0
 		if room[l.id] > 0 {
 			l.took(len(rows), room[l.id], slices.ContainsFunc(rows, func(c store.Candidate) bool { return c.Keyed }), time.Now())
@@ -84,9 +112,7 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 		}
 		a.grantCredit(l.id, spare)
 	}
-	pause := a.pause(len(due), sum(processing))
-	a.nextPoll = time.Now().Add(pause)
-	return pause, nil
+	return len(due), nil
 }
 
 // awakeLanes puts those first that have only a few rows, and then those that were served longest ago.
@@ -130,22 +156,12 @@ func (a *admission) awakeLanes() []*lane {
 func isBacklogged(l *lane) bool { return l.backlogged }
 
 // allot shares out what the consumers can take.
-func (a *admission) allot(ctx context.Context, turn []*lane, backlogged int, processing map[webhook.DestinationID]int) (map[webhook.DestinationID]int, error) {
-	budget := int(a.capacity.Load()) + headroom
-	share, left := max(budget*3/4/max(backlogged, 1), leastShare), min(budget-sum(processing), mostAdmitted)
-	if left > 0 {
-		a.lastSlack = time.Now()
-	}
+func (a *admission) allot(lanes []*lane, destinations store.Destinations, left int) map[webhook.DestinationID]int {
 	// Receivers that hang may hold all of the budget, but cannot shut out another.
 	jammed := time.Since(a.lastSlack) > longestPoll
-	destinations, err := a.store.Destinations(ctx, batch.Map(turn, func(l *lane) webhook.DestinationID { return l.id }))
-	if err != nil {
-		return nil, err
-	}
-	room, first := map[webhook.DestinationID]int{}, startingWindow(processing)
-	for _, l := range turn {
+	room := map[webhook.DestinationID]int{}
+	for _, l := range lanes {
 		d := destinations[l.id]
-		l.adapt(processing[l.id], d.Setbacks, first, share)
 		if d.Held() || d.Down() {
 			l.awake, l.backlogged, l.served = false, false, time.Now()
 			continue
@@ -164,7 +180,7 @@ func (a *admission) allot(ctx context.Context, turn []*lane, backlogged int, pro
 			l.backlogged = true
 		}
 	}
-	return room, nil
+	return room
 }
 
 // admit leases the rows to the broker. Those that SQL has changed are sorted afresh instead.

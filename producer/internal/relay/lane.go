@@ -48,7 +48,7 @@ func startingWindow(processing map[webhook.DestinationID]int) int {
 func (l *lane) adapt(processing int, setbacks int64, first, share int) {
 	fresh := 0
 	if l.setbacks >= 0 {
-		fresh = int(min(max(setbacks-l.setbacks, 0), headroom))
+		fresh = int(min(max(setbacks-l.setbacks, 0), mostAdmitted))
 	} else {
 		l.window = float64(first + processing) // They may be a dead process's, and would shut the lane for a whole lease.
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
@@ -24,12 +25,13 @@ func (s *Store) Visits(ctx context.Context) ([]Visit, error) {
 
 // ProbeCandidates returns a few of a destination's newest due rows and a few of its oldest,
 // so that neither old rows that always hang nor new ones can keep the breaker open.
-func (s *Store) ProbeCandidates(ctx context.Context, destination webhook.DestinationID) ([]Candidate, error) {
+func (s *Store) ProbeCandidates(ctx context.Context, destination webhook.DestinationID, patience time.Duration) ([]Candidate, error) {
 	const newest = " ORDER BY next_attempt_at DESC, id DESC LIMIT 8"
+	admissible := s.isAdmissible(patience)
 	return s.candidates(ctx,
-		waitingFor(destination)+" AND in_broker = 0 AND "+isPast+newest,
+		waitingFor(destination)+" AND "+admissible+" AND "+isPast+newest,
 		waitingFor(destination)+" AND next_attempt_at IS NULL"+newest,
-		waitingFor(destination)+" AND (in_broker = 0 AND "+isDue+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8")
+		waitingFor(destination)+" AND ("+admissible+" AND "+isDue+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8")
 }
 
 // PlanProbe lets one row, or none for zero, pass the open breaker, and plans the next visit.

@@ -83,8 +83,8 @@ func (d *db) costs() map[string]int {
 		"Due, none": func() (any, error) {
 			return s.Due(ctx, map[webhook.DestinationID]int{2: 50, 3: 50}, time.Minute)
 		},
-		"Probe":            func() (any, error) { return s.ProbeCandidates(ctx, 1) },
-		"Probe, none due":  func() (any, error) { return s.ProbeCandidates(ctx, 2) },
+		"Probe":            func() (any, error) { return s.ProbeCandidates(ctx, 1, time.Minute) },
+		"Probe, none due":  func() (any, error) { return s.ProbeCandidates(ctx, 2, time.Minute) },
 		"Work":             func() (any, error) { return s.Work(ctx) },
 		"ProcessingBulk":   func() (any, error) { return s.ProcessingBulk(ctx) },
 		"Processing":       func() (any, error) { return s.Processing(ctx) },

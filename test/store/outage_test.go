@@ -45,6 +45,21 @@ func TestOpenBreakerIsProbedByOneProducerAtATime(t *testing.T) {
 	})
 }
 
+func TestARetryThatTheBrokerLostCanBeTheProbe(t *testing.T) {
+	on(t, everyStore, func(t *testing.T, d *db) {
+		inBroker := backOff
+		inBroker.InBroker = true
+		d.publish(hook("{}"))
+		id := d.finish(d.hold(), inBroker).ID
+		d.edit(id, "next_attempt_at = '2020-01-01 00:00:00', planned_at = '2020-01-01 00:00:00'")
+
+		candidates := must(d.ProbeCandidates(d.ctx, here, time.Minute))(t)
+
+		require.Contains(t, ids(candidates), id)
+		require.Len(t, must(d.Admit(d.ctx, candidates[:1], time.Minute))(t), 1)
+	})
+}
+
 func TestReleaseCutsOnlyOurOwnBackoff(t *testing.T) {
 	on(t, everyStore, func(t *testing.T, d *db) {
 		wait := func(move store.Move) int64 {
@@ -60,7 +75,7 @@ func TestReleaseCutsOnlyOurOwnBackoff(t *testing.T) {
 		planned := d.row(ours).NextAttemptAt
 
 		d.setDown(here, true)
-		require.Equal(t, []int64{ours}, ids(must(d.ProbeCandidates(d.ctx, here))(t)))
+		require.Equal(t, []int64{ours}, ids(must(d.ProbeCandidates(d.ctx, here, time.Minute))(t)))
 		d.setDown(here, false)
 		require.NoError(t, d.Release(d.ctx, must(d.Visits(d.ctx))(t)[0]))
 		require.Empty(t, must(d.Visits(d.ctx))(t))

@@ -37,7 +37,7 @@ func (r *Relay) visit(ctx context.Context) (time.Duration, error) {
 
 // probe lets one row through the open breaker, and not the same one twice in a row.
 func (r *Relay) probe(ctx context.Context, v store.Visit, d webhook.Destination) error {
-	candidates, err := r.store.ProbeCandidates(ctx, d.ID)
+	candidates, err := r.store.ProbeCandidates(ctx, d.ID, r.patience())
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ import (
 const bookingHorizon = time.Second
 
 var (
-	send   = store.Move{}
+	send   = store.Move{} // no verdict against it: the attempt decides its move
 	noRoom = store.Move{Back: store.NoRoom}
 )
 

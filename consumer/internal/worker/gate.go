@@ -27,7 +27,7 @@ type gate struct {
 	waiting int
 	lanes   map[webhook.DestinationID]*lane
 	turns   []*lane   // those with waiting jobs, the next first
-	manyAt  time.Time // when it last had many lanes
+	manyAt  time.Time // when many lanes were last on the move
 	closed  bool
 }
 
@@ -37,6 +37,7 @@ type lane struct {
 	load
 	id       webhook.DestinationID
 	waiting  []*job
+	opened   time.Time
 	finished time.Time // its last request
 }
 
@@ -50,8 +51,8 @@ func (g *gate) enter(j *job) (starts, waits bool) {
 	defer g.mu.Unlock()
 	l := g.lanes[j.Destination]
 	if l == nil {
-		l = &lane{id: j.Destination}
-		if g.lanes[l.id] = l; len(g.lanes) > manyLanes {
+		l = &lane{id: j.Destination, opened: time.Now()}
+		if g.lanes[l.id] = l; g.manyMove() {
 			g.manyAt = time.Now()
 		}
 	}
@@ -71,6 +72,19 @@ func (g *gate) enter(j *job) (starts, waits bool) {
 	return false, false
 }
 
+// manyMove does not count the lanes that hang.
+func (g *gate) manyMove() bool {
+	moving, lately := 0, time.Now().Add(-time.Second)
+	for _, l := range g.lanes {
+		if l.opened.After(lately) || l.finished.After(lately) {
+			if moving++; moving > manyLanes {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // take gives a job room if there is some. The more a destination has in flight, the more it must leave free for others.
 func (g *gate) take(l *lane, j *job) bool {
 	free, reserve := g.concurrency-g.all.requests, min(l.requests, (g.concurrency+7)/8)
@@ -87,7 +101,7 @@ func (g *gate) take(l *lane, j *job) bool {
 // No pool keeps several connections to each of those, and a new one costs more than the request.
 func (g *gate) canShareConnection(l *lane, j *job) bool {
 	return time.Since(g.manyAt) < time.Second && len(l.waiting) < jobsToDial*l.requests &&
-		min(time.Since(j.since), time.Since(l.finished)) < patienceToDial
+		time.Since(j.since) < longestStall && min(time.Since(j.since), time.Since(l.finished)) < patienceToDial
 }
 
 func (l *load) add(requests, bytes int) { l.requests, l.bytes = l.requests+requests, l.bytes+bytes }

@@ -91,6 +91,33 @@ func TestJobsWaitLongerBehindADestinationThatMoves(t *testing.T) {
 	})
 }
 
+func TestManyHangingDestinationsMakeNobodyShareAConnection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGate(512, 64)
+		for to := range webhook.DestinationID(2 * manyLanes) {
+			offer(g, to, 1, 0)
+		}
+		time.Sleep(2 * time.Second)
+		started, _ := offer(g, 100, 10, 0)
+		require.Len(t, started, 10)
+	})
+}
+
+func TestJobsShareAConnectionOnlyForAMoment(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGate(512, 64)
+		for to := range webhook.DestinationID(manyLanes) {
+			offer(g, to, 1, 0)
+		}
+		running, _ := offer(g, 100, 20, 0)
+		for began := time.Now(); time.Since(began) < longestStall; running = g.leave(running[0]) {
+			require.Len(t, running, 1)
+			time.Sleep(patienceToDial / 2)
+		}
+		require.Len(t, running, 15)
+	})
+}
+
 func TestGateKeepsItsLimitsAndLosesNoJob(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := newGate(rapid.IntRange(1, 12).Draw(t, "concurrency"), rapid.IntRange(1, 6).Draw(t, "per destination"))

@@ -12,6 +12,9 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
+// mostTroubled bounds a set that only the rows claimed before a failure need; later ones bring that news with them.
+const mostTroubled = 10_000
+
 // observe tells the cluster what the jobs showed about their destinations, and returns what is worth announcing.
 // It tries once: results matter more, and the next attempts will show the same.
 func (w *Worker) observe(ctx context.Context, jobs []*job) (notices []webhook.Notice) {
@@ -49,6 +52,9 @@ func (j *job) isNews() bool {
 func (w *Worker) react(ctx context.Context, change store.HealthChange, jobs []*job) (notices []webhook.Notice) {
 	d := jobs[0].to
 	d.Name, d.Health = change.Before.Name, change.After
+	if len(w.troubled) >= mostTroubled {
+		clear(w.troubled)
+	}
 	if delete(w.troubled, d.ID); !d.FailingSince.IsZero() {
 		w.troubled[d.ID] = true
 	}

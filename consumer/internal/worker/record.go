@@ -62,7 +62,7 @@ func (w *Worker) passOnRetries(ctx context.Context, jobs []*job) {
 	w.keepInTable(ctx, overflow)
 }
 
-// schedule publishes each retry to the queue of its delay.
+// schedule publishes each retry to the queue of its delay. Finish has made the row's holder its next ticket.
 func (w *Worker) schedule(ctx context.Context) {
 	for first := range w.retries {
 		jobs := batch.Gather(first, w.retries, cap(w.retries))

@@ -49,7 +49,7 @@ type job struct {
 	target  webhook.Target
 	headers map[string]string
 	claimed time.Time // just before its lease began
-	since   time.Time // when it came to the gate
+	since   time.Time // when it came to the gate, or will when its rate limit allows
 	crowded bool      // the gate had no room for it
 	move    store.Move
 	attempt *webhook.Attempt

@@ -72,7 +72,7 @@ func (p *patrol) inspect(ctx context.Context, ids []int64) error {
 				notices[d.ID] = webhook.FailureNotice(d, row.ID, webhook.DestinationDown, now)
 			}
 		case row.Parked:
-			lines[line{row.Line, row.Destination}] = row.ID
+			lines[line{row.OrderingKey, row.Destination}] = row.ID
 		}
 	}
 	return errors.Join(

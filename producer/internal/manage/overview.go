@@ -31,9 +31,9 @@ type Overview struct {
 // Backlog reads it from the database.
 func (m *Manager) Backlog(ctx context.Context) (b Backlog, err error) {
 	var errs [5]error
-	b.Pending, errs[0] = m.store.Count(ctx, webhook.Pending)
-	b.Processing, errs[1] = m.store.Count(ctx, webhook.Processing)
-	b.Failed, errs[2] = m.store.Count(ctx, webhook.Failed)
+	b.Pending, errs[0] = m.counts.get(ctx, webhook.Pending, m.store.Count)
+	b.Processing, errs[1] = m.counts.get(ctx, webhook.Processing, m.store.Count)
+	b.Failed, errs[2] = m.counts.get(ctx, webhook.Failed, m.store.Count)
 	b.DestinationsDown, errs[3] = m.store.OpenBreakers(ctx)
 	b.Consumers, errs[4] = m.store.Consumers(ctx)
 	b.OldestDue = m.relay.OldestDue()

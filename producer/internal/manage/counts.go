@@ -1,0 +1,40 @@
+package manage
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// A count is reused for this long for each row in it: five seconds at the cap, and next to no time when it is small.
+// So counting takes about a hundredth of the database's time, however many people watch.
+const countLifePerRow = 50 * time.Microsecond
+
+type countCache struct {
+	mu     sync.Mutex
+	counts map[webhook.Status]count
+}
+
+type count struct {
+	rows  int
+	until time.Time
+}
+
+func (c *countCache) get(ctx context.Context, status webhook.Status, read func(context.Context, webhook.Status) (int, error)) (int, error) {
+	c.mu.Lock()
+	known := c.counts[status]
+	c.mu.Unlock()
+	if time.Now().Before(known.until) {
+		return known.rows, nil
+	}
+	began := time.Now()
+	rows, err := read(ctx, status)
+	if err == nil {
+		c.mu.Lock()
+		c.counts[status] = count{rows, began.Add(time.Duration(rows) * countLifePerRow)}
+		c.mu.Unlock()
+	}
+	return rows, err
+}

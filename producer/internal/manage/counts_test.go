@@ -1,0 +1,30 @@
+package manage
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+func TestOnlyALargeCountIsReused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cache := countCache{counts: map[webhook.Status]count{}}
+		table := map[webhook.Status]int{webhook.Pending: store.CountCap, webhook.Failed: 500}
+		reads := map[webhook.Status]int{}
+		for range 10 {
+			for status, rows := range table {
+				got, err := cache.get(t.Context(), status, func(context.Context, webhook.Status) (int, error) { reads[status]++; return rows, nil })
+				require.NoError(t, err)
+				require.Equal(t, rows, got)
+			}
+			time.Sleep(time.Second)
+		}
+		require.Equal(t, map[webhook.Status]int{webhook.Pending: 2, webhook.Failed: 10}, reads)
+	})
+}

@@ -50,7 +50,8 @@ var (
 	listSince        = limit("… list since then", "ms", 200, 0)
 	searchCommon     = limit("… payload search, one row in 1,000 matching", "ms", 0, 0)
 	searchAbsent     = limit("… payload search, no row matching", "ms", 0, 0)
-	whileBrowsing    = rate("… drain under five overviews and lists a second", afterMillion, 0.9, 0)
+	betweenBrowsing  = rate("… a drain's spells with nobody looking", nil, 0, 0)
+	whileBrowsing    = rate("… and those under five overviews and lists a second", betweenBrowsing, 0.9, 0)
 	overviewWaiting  = limit("A million waiting rows: overview", "ms", 200, 0)
 	listWaiting      = limit("… list of the pending", "ms", 200, 0)
 

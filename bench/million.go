@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/hookqueue/hookqueue/test/rig"
 )
 
@@ -25,19 +23,17 @@ func measureMillion(ctx context.Context, t *trial) error {
 		return err
 	}
 
-	arrivals := t.expect(t.rows / 2)
+	arrivals := t.expect(t.rows)
 	if err := t.fill(ctx, arrivals.size(), t.listen(arrivals.receive)); err != nil {
 		return err
 	}
 	if err := t.start(1); err != nil {
 		return err
 	}
-	var watcher errgroup.Group
-	watcher.Go(func() error { return t.browse(ctx, views, arrivals) })
-	if err := t.timeArrivals(ctx, whileBrowsing, arrivals); err != nil {
+	if err := t.browse(ctx, views, arrivals); err != nil {
 		return err
 	}
-	if err := errors.Join(watcher.Wait(), t.timeViews(views)); err != nil {
+	if err := t.timeViews(views); err != nil {
 		return err
 	}
 	return t.timeViews([]view{
@@ -105,12 +101,35 @@ func (t *trial) seedRarities(ctx context.Context) ([]view, error) {
 	}, nil
 }
 
-// browse asks for five views a second until everything has arrived.
+// browse asks for five views a second during every other spell of a drain, so that the machine's slow moments fall on both kinds.
 func (t *trial) browse(ctx context.Context, views []view, arrivals *tally) error {
-	for i := 0; int(arrivals.arrived.Load()) < arrivals.size(); i++ {
-		if err := errors.Join(t.show(views[i%len(views)]), pause(ctx, 200*time.Millisecond)); err != nil {
+	const spells, interval = 20, 200 * time.Millisecond
+	if err := arrivals.await(ctx, 1); err != nil {
+		return err
+	}
+	arrived, spent, shown := map[*figure]int64{}, map[*figure]time.Duration{}, 0
+	for spell := range spells {
+		f := []*figure{betweenBrowsing, whileBrowsing, whileBrowsing, betweenBrowsing}[spell%4]
+		before, began, goal := arrivals.arrived.Load(), now(), (spell+1)*arrivals.size()/spells
+		for next := began; f == whileBrowsing && int(arrivals.arrived.Load()) < goal && now()-began < patience; {
+			if now() >= next {
+				if err := t.show(views[shown%len(views)]); err != nil {
+					return err
+				}
+				shown, next = shown+1, next+interval
+			}
+			if err := pause(ctx, 10*time.Millisecond); err != nil {
+				return err
+			}
+		}
+		if err := arrivals.await(ctx, goal); err != nil {
 			return err
 		}
+		arrived[f] += arrivals.arrived.Load() - before
+		spent[f] += now() - began
+	}
+	for f := range spent {
+		t.record(f, float64(arrived[f])/spent[f].Seconds())
 	}
 	return nil
 }

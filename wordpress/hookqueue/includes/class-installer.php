@@ -52,7 +52,7 @@ final class Installer {
 
 	public function uninstall(): void {
 		$this->outbox->drop();
-		foreach ( array( Settings::CONNECTION_OPTION, Site::OPTION, Backoff::OPTION ) as $option ) {
+		foreach ( array( Settings::CONNECTION_OPTION, Site::OPTION, Backoff::OPTION, Loopback::OPTION ) as $option ) {
 			delete_site_option( $option );
 		}
 		$this->on_every_site(

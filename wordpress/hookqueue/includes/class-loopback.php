@@ -10,9 +10,9 @@ namespace Hookqueue;
 final class Loopback {
 
 	public const ACTION = 'hookqueue_relay';
+	public const OPTION = 'hookqueue_no_loopback_until';
 
-	private const ACCEPTED    = 'relaying';
-	private const UNREACHABLE = 'hookqueue_no_loopback';
+	private const ACCEPTED = 'relaying';
 
 	/**
 	 * Waits until a worker has accepted, which it does before it turns to the engine.
@@ -27,7 +27,7 @@ final class Loopback {
 	 * For when an editor waits. With cURL a "non-blocking" request still waits for the answer; only the socket transport hangs up.
 	 */
 	public static function ask_and_hang_up(): void {
-		if ( get_site_transient( self::UNREACHABLE ) ) {
+		if ( time() < (int) get_site_option( self::OPTION ) ) {
 			return;
 		}
 		$use_socket = static function ( $url, $headers, $data, $method, array &$options ): void {
@@ -46,7 +46,7 @@ final class Loopback {
 		);
 		remove_action( 'requests-requests.before_request', $use_socket );
 		if ( is_wp_error( $response ) ) {
-			set_site_transient( self::UNREACHABLE, true, 10 * MINUTE_IN_SECONDS );
+			update_site_option( self::OPTION, time() + 10 * MINUTE_IN_SECONDS );
 		}
 	}
 

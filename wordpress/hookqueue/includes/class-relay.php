@@ -25,7 +25,14 @@ final class Relay {
 	 * Whether a new run would get anywhere.
 	 */
 	public function is_wanted(): bool {
-		return ! Site::is_copy() && ! Backoff::is_waiting() && $this->outbox->has_waiting() && ! $this->outbox->is_locked();
+		return ! Site::is_copy() && $this->outbox->has_waiting() && $this->is_free();
+	}
+
+	/**
+	 * Whether it is neither running nor backing off: all that a save, which has just added a row, has to ask.
+	 */
+	public function is_free(): bool {
+		return ! Backoff::is_waiting() && ! $this->outbox->is_locked();
 	}
 
 	/**

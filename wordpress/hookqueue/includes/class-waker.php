@@ -93,7 +93,7 @@ final class Waker {
 			$this->wake_now();
 		} elseif ( $this->finish_response() ) {
 			$this->run_unless_backing_off();
-		} elseif ( $this->relay->is_wanted() ) {
+		} elseif ( $this->relay->is_free() ) {
 			Loopback::ask_and_hang_up();
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/hookqueue/hookqueue/test/rig"
 )
@@ -34,6 +35,7 @@ type trial struct {
 }
 
 func runTrial(ctx context.Context, o options, stack rig.Stack, results *column, run func(context.Context, *trial) error) (err error) {
+	syscall.Sync() // The disk would write the last trial's gigabytes while this one waits for its commits.
 	dir, err := os.MkdirTemp("", "hq-bench-")
 	if err != nil {
 		return err

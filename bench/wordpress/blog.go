@@ -48,7 +48,7 @@ func (b *blog) open(core *wp.Core, s setup) (err error) {
 		return err
 	}
 	const toggle = `isset($_SERVER['HTTP_X_WITHOUT']) && add_filter('option_active_plugins', '__return_empty_array');`
-	if err := errors.Join(b.site.Activate(), b.site.MustUse("toggle", toggle), b.site.Serve(s.php...), b.engine.AwaitReady()); err != nil {
+	if err := errors.Join(b.site.Activate(), b.site.MustUse("toggle", toggle), s.serve(b.site), b.engine.AwaitReady()); err != nil {
 		return err
 	}
 

@@ -20,13 +20,13 @@ import (
 type setup struct {
 	name   string
 	shared bool
-	php    []string
+	serve  func(*wp.Site) error
 }
 
 var setups = []setup{
-	{name: "endpoint"},
-	{name: "endpoint, by a request of its own", php: []string{wp.NoFinishRequest}},
-	{name: "shared database", shared: true},
+	{name: "endpoint", serve: (*wp.Site).Serve},
+	{name: "endpoint, by a request of its own", serve: (*wp.Site).ServeWithApache},
+	{name: "shared database", shared: true, serve: (*wp.Site).Serve},
 }
 
 func main() {

@@ -90,11 +90,16 @@ func bareBlog(t *testing.T, m mode, prefix string, more ...wp.Constants) *blog {
 }
 
 // newBlog is ready for use, with the receiver subscribed to every event.
-func newBlog(t *testing.T, m mode, php ...string) *blog {
+func newBlog(t *testing.T, m mode) *blog {
+	t.Helper()
+	return servedBlog(t, m, (*wp.Site).Serve)
+}
+
+func servedBlog(t *testing.T, m mode, serve func(*wp.Site) error) *blog {
 	t.Helper()
 	b := bareBlog(t, m, "wp_")
 	b.connect(t, m)
-	require.NoError(t, b.Serve(php...))
+	require.NoError(t, serve(b.Site))
 	b.startEngine(t)
 	b.subscribe(t)
 	return b

@@ -70,7 +70,7 @@ func TestPostsSavedWhileTheEngineIsAwayArriveOnce(t *testing.T) {
 
 func TestWhereWorkCannotFollowTheResponseARequestOfItsOwnRelays(t *testing.T) {
 	t.Parallel()
-	b := newBlog(t, viaEndpoint, wp.NoFinishRequest)
+	b := servedBlog(t, viaEndpoint, (*wp.Site).ServeWithApache)
 	b.expect(t, "post.published", b.publish(t, "With no cron"), nil)
 	hang(t, b, viaEndpoint)
 

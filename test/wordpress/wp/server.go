@@ -8,35 +8,54 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/hookqueue/hookqueue/test/rig"
 )
 
-// NoFinishRequest is an option for Serve: as under Apache's mod_php, PHP cannot work on after the response,
-// and a request is served even if its client has left.
-const NoFinishRequest = "disable_functions=fastcgi_finish_request"
-
-// Serve starts four PHP workers with the given php.ini settings, and nginx on the site's address.
-// HQ_PHP_FPM names another php-fpm than Debian's.
-func (s *Site) Serve(settings ...string) error {
-	programs, _ := filepath.Glob(cmp.Or(os.Getenv("HQ_PHP_FPM"), "/usr/sbin/php-fpm*"))
-	if len(programs) == 0 {
-		return errors.New("php-fpm is not installed; scripts/test installs it")
-	}
-	if err := s.configure(slices.Contains(settings, NoFinishRequest)); err != nil {
+// Serve starts four PHP-FPM workers, and nginx on the site's address. HQ_PHP_FPM names another php-fpm than Debian's.
+func (s *Site) Serve() error {
+	fpm, err := newest(cmp.Or(os.Getenv("HQ_PHP_FPM"), "/usr/sbin/php-fpm*"))
+	if err != nil {
 		return err
 	}
-	fpm := append(s.core.phpOptions(), "--allow-to-run-as-root", "--fpm-config", filepath.Join(s.Dir, "fpm.conf"))
-	for _, setting := range settings {
-		fpm = append(fpm, "-d", setting)
+	kinds := []string{"client_body", "fastcgi", "proxy", "scgi", "uwsgi"}
+	if err := s.configure(map[string]any{"FPMAddr": rig.FreeAddr(), "TempKinds": kinds}, "fpm.conf", "nginx.conf"); err != nil {
+		return err
 	}
-	for _, cmd := range []*exec.Cmd{
-		exec.Command(programs[len(programs)-1], fpm...),
-		exec.Command("/usr/sbin/nginx", "-e", "stderr", "-c", filepath.Join(s.Dir, "nginx.conf")),
-	} {
+	return s.start(
+		exec.Command(fpm, append(s.core.phpOptions(), "--allow-to-run-as-root", "--fpm-config", filepath.Join(s.Dir, "fpm.conf"))...),
+		exec.Command("/usr/sbin/nginx", "-e", "stderr", "-c", filepath.Join(s.Dir, "nginx.conf")))
+}
+
+// ServeWithApache starts four workers with mod_php, where PHP cannot work on after the response. It serves no assets.
+func (s *Site) ServeWithApache() error {
+	php, err := newest("/usr/lib/apache2/modules/libphp*.so")
+	if err != nil {
+		return err
+	}
+	if err := s.configure(map[string]any{"ModPHP": php, "ApacheModules": []string{"mpm_prefork", "authz_core", "env"}}, "apache.conf"); err != nil {
+		return err
+	}
+	if os.Geteuid() == 0 { // Apache's workers give up root.
+		if err := errors.Join(os.Chmod(s.core.dir, 0o711), run("chown", "-R", "www-data", s.Dir)); err != nil {
+			return err
+		}
+	}
+	return s.start(exec.Command("/usr/sbin/apache2", "-DFOREGROUND", "-f", filepath.Join(s.Dir, "apache.conf")))
+}
+
+func newest(pattern string) (string, error) {
+	paths, _ := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		return "", fmt.Errorf("%s is not installed; scripts/test installs it", pattern)
+	}
+	return paths[len(paths)-1], nil
+}
+
+func (s *Site) start(servers ...*exec.Cmd) error {
+	for _, cmd := range servers {
 		server, err := rig.Spawn(cmd)
 		if err != nil {
 			return err
@@ -60,16 +79,13 @@ func (s *Site) Stop() {
 	s.servers = nil
 }
 
-func (s *Site) configure(likeApache bool) error {
+func (s *Site) configure(values map[string]any, names ...string) error {
 	templates, err := template.ParseFS(files, "files/*.conf")
 	if err != nil {
 		return err
 	}
-	values := map[string]any{
-		"Dir": s.Dir, "Core": s.core.root(), "Addr": s.Addr, "FPMAddr": rig.FreeAddr(), "LikeApache": likeApache,
-		"TempKinds": []string{"client_body", "fastcgi", "proxy", "scgi", "uwsgi"},
-	}
-	for _, name := range []string{"fpm.conf", "nginx.conf"} {
+	values["Dir"], values["Core"], values["Addr"] = s.Dir, s.core.root(), s.Addr
+	for _, name := range names {
 		var text strings.Builder
 		if err := errors.Join(templates.ExecuteTemplate(&text, name, values), write(filepath.Join(s.Dir, name), text.String())); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,16 +33,30 @@ type Route struct {
 func RouteTo(e Endpoint) Route { return Route{URL: e.URL, EndpointID: e.ID, URLSum: urlSum(e.URL)} }
 
 // Resolve says where the row goes as it now stands.
+// Rows share the target, which must not be changed.
 func (r Route) Resolve() (Target, DestinationID, error) {
-	target, err := ParseTarget(r.URL)
-	switch {
-	case err != nil:
-		return Target{}, 0, err
-	case r.EndpointID > 0 && r.URLSum == urlSum(r.URL):
-		return target, DestinationID(r.EndpointID), nil
-	default:
-		return target, target.Destination(), nil
+	if last := lastResolved.Load(); last != nil && last.route == r {
+		return last.target, last.destination, nil
 	}
+	target, err := ParseTarget(r.URL)
+	if err != nil {
+		return Target{}, 0, err
+	}
+	destination := DestinationID(r.EndpointID)
+	if r.EndpointID <= 0 || r.URLSum != urlSum(r.URL) {
+		destination = target.Destination()
+	}
+	lastResolved.Store(&resolved{r, target, destination})
+	return target, destination, nil
+}
+
+// lastResolved saves most parsing, since the rows of a batch tend to have one route.
+var lastResolved atomic.Pointer[resolved]
+
+type resolved struct {
+	route       Route
+	target      Target
+	destination DestinationID
 }
 
 func urlSum(url string) int64 { return int64(crc32.ChecksumIEEE([]byte(url))) }

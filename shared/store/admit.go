@@ -32,13 +32,14 @@ func (s *Store) Backlogs(ctx context.Context, after webhook.DestinationID) ([]Ba
 	return backlogs, err
 }
 
-// Processing counts the admitted and claimed rows of each destination.
+// Processing counts the admitted and claimed rows of each destination. It only paces admission, so it may count a change
+// that is not committed yet; to tell, the server would have to look up every row.
 func (s *Store) Processing(ctx context.Context) (map[webhook.DestinationID]int, error) {
 	return s.sumProcessing(ctx, "COUNT(*)")
 }
 
 func (s *Store) sumProcessing(ctx context.Context, sum string, args ...any) (map[webhook.DestinationID]int, error) {
-	rows, err := collect(ctx, s, s.reader, func(r *[2]int64) []any { return []any{&r[0], &r[1]} },
+	rows, err := collect(ctx, s, s.glancer, func(r *[2]int64) []any { return []any{&r[0], &r[1]} },
 		"SELECT destination, "+sum+" FROM {queue} {by_due} WHERE status = 'processing' AND parked = 0 GROUP BY destination", args...)
 	counts := make(map[webhook.DestinationID]int, len(rows))
 	for _, row := range rows {

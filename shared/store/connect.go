@@ -20,13 +20,13 @@ import (
 )
 
 const (
-	connections = 16
+	connections = 15
 	ioTimeout   = 10 * time.Second
 )
 
 func openMySQL(cfg config.Config) (pools, error) {
 	var problems []error
-	open := func(size int, readTimeout time.Duration, session map[string]string) *sql.DB {
+	open := func(size int, isolation string, readTimeout time.Duration, session map[string]string) *sql.DB {
 		c := cfg.MySQL.Clone()
 		c.Params = map[string]string{
 			"sql_mode":                 "'STRICT_ALL_TABLES'", // and no more, since old tables hold zero dates
@@ -41,20 +41,21 @@ func openMySQL(cfg config.Config) (pools, error) {
 		problems = append(problems, c.Apply(mysql.Charset("utf8mb4", "utf8mb4_general_ci")))
 		connector, err := mysql.NewConnector(c)
 		problems = append(problems, err)
-		db := sql.OpenDB(readCommitted{connector})
+		db := sql.OpenDB(isolated{connector, isolation})
 		db.SetMaxOpenConns(size)
 		db.SetMaxIdleConns(size)
 		db.SetConnMaxIdleTime(5 * time.Second)
 		db.SetConnMaxLifetime(time.Minute)
 		return db
 	}
-	main := open(connections, ioTimeout, nil)
+	main := open(connections, readCommitted, ioTimeout, nil)
 	return pools{
-		writer: main,
-		reader: main,
-		walker: open(3, ioTimeout, map[string]string{"time_zone": "'+00:00'"}),
+		writer:  main,
+		reader:  main,
+		glancer: open(1, readUncommitted, ioTimeout, nil),
+		walker:  open(3, readCommitted, ioTimeout, map[string]string{"time_zone": "'+00:00'"}),
 		// An ALTER waits for open transactions while INSERTs queue behind it, so it gives up after a second.
-		schema: open(1, 0, map[string]string{"lock_wait_timeout": "1"}),
+		schema: open(1, readCommitted, 0, map[string]string{"lock_wait_timeout": "1"}),
 	}, errors.Join(problems...)
 }
 
@@ -78,8 +79,8 @@ func openSQLite(cfg config.Config) (pools, error) {
 		return db
 	}
 	// With one writer, our own writes queue in the process instead of polling the file's lock.
-	writer := open(1)
-	return pools{writer: writer, reader: open(4), walker: open(2), schema: writer}, errors.Join(problems...)
+	writer, reader := open(1), open(4)
+	return pools{writer: writer, reader: reader, glancer: reader, walker: open(2), schema: writer}, errors.Join(problems...)
 }
 
 // Server errors that we tell apart.

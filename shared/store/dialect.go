@@ -35,7 +35,7 @@ var mysqlDialect = dialect{
 	secondsAgo:   "NOW() - INTERVAL %d SECOND",
 	forUpdate:    "FOR UPDATE",
 	insertIgnore: "INSERT IGNORE",
-	nowMillis:    "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)",
+	nowMillis:    "(TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)",
 	dueSince:     "due_since",
 	toDatetime:   "IF(%[1]s < 2145916800000, FROM_UNIXTIME((%[1]s + 999) DIV 1000), NOW() + INTERVAL ((%[1]s + 999) DIV 1000 - UNIX_TIMESTAMP()) SECOND)",
 	toMillis:     "1000 * IF(%[1]s BETWEEN '1971-01-01' AND '2038-01-01', FLOOR(UNIX_TIMESTAMP(%[1]s)), UNIX_TIMESTAMP() + TIMESTAMPDIFF(SECOND, NOW(), %[1]s))",

@@ -7,23 +7,31 @@ import (
 	"io"
 )
 
-// readCommitted makes sessions that take no gap locks. Under REPEATABLE READ, an UPDATE by the id of a row that has
+const (
+	readCommitted   = "READ COMMITTED"
+	readUncommitted = "READ UNCOMMITTED"
+)
+
+// isolated makes sessions at a level that takes no gap locks. Under REPEATABLE READ, an UPDATE by the id of a row that has
 // just been deleted locks the gap that it left, and if that is at the end of the table, every INSERT waits.
 // A server that logs statements refuses writes under READ COMMITTED, so there a session stays as it is.
-type readCommitted struct{ driver.Connector }
+type isolated struct {
+	driver.Connector
+	level string
+}
 
-func (c readCommitted) Connect(ctx context.Context) (driver.Conn, error) {
+func (c isolated) Connect(ctx context.Context) (driver.Conn, error) {
 	conn, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := lowerIsolation(ctx, conn); err != nil {
+	if err := lowerIsolation(ctx, conn, c.level); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	return conn, nil
 }
 
-func lowerIsolation(ctx context.Context, conn driver.Conn) error {
+func lowerIsolation(ctx context.Context, conn driver.Conn, level string) error {
 	rows, err := conn.(driver.QueryerContext).QueryContext(ctx, "SELECT 1 FROM DUAL WHERE @@log_bin AND @@binlog_format = 'STATEMENT'", nil)
 	if err != nil {
 		return err
@@ -32,6 +40,6 @@ func lowerIsolation(ctx context.Context, conn driver.Conn) error {
 	if err := rows.Close(); !errors.Is(found, io.EOF) || err != nil {
 		return errors.Join(found, err)
 	}
-	_, err = conn.(driver.ExecerContext).ExecContext(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", nil)
+	_, err = conn.(driver.ExecerContext).ExecContext(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL "+level, nil)
 	return err
 }

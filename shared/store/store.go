@@ -40,10 +40,11 @@ type Store struct {
 }
 
 type pools struct {
-	writer *sql.DB
-	reader *sql.DB
-	walker *sql.DB // in UTC, where no hour comes twice; small, so that searches cannot crowd out delivery
-	schema *sql.DB // without time-outs
+	writer  *sql.DB
+	reader  *sql.DB
+	glancer *sql.DB // sees uncommitted changes
+	walker  *sql.DB // in UTC, where no hour comes twice; small, so that searches cannot crowd out delivery
+	schema  *sql.DB // without time-outs
 }
 
 // Limits is what this database can hold.
@@ -74,7 +75,7 @@ func Open(cfg config.Config) (*Store, error) {
 
 // Close closes every connection.
 func (s *Store) Close() error {
-	return errors.Join(s.reader.Close(), s.walker.Close(), s.schema.Close(), s.writer.Close())
+	return errors.Join(s.reader.Close(), s.glancer.Close(), s.walker.Close(), s.schema.Close(), s.writer.Close())
 }
 
 // Limits is known once the store is loaded; before that it is what the settings allow.

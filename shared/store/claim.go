@@ -38,7 +38,7 @@ func (s *Store) Claim(ctx context.Context, ids, tickets []int64, fence int64) ([
 	claims, err := collect(ctx, s, s.reader, func(c *Claim) []any {
 		return routeFields(&c.Route, &c.ID, &c.Holder, &c.Nonce, &c.Destination, &c.Attempts, &c.Headers, &c.EventType, &c.Keyed, &c.Early, &c.Body)
 	}, "SELECT "+routeColumns+", id, holder, nonce, destination, "+attemptsSoFar+", COALESCE(headers, ''), COALESCE(event_type, ''), "+
-		isKeyed+", resume_at > {ms}, "+s.payloadStart()+" FROM {queue} {by_id} WHERE id IN "+list(ids)+" AND holder = ? + id", fence)
+		isKeyed+", resume_at > {ms}, "+s.payloadStart()+" FROM {queue} {by_id} WHERE "+s.among(ids)+" AND holder = ? + id", fence)
 	if err != nil {
 		return nil, err
 	}

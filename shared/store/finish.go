@@ -68,7 +68,7 @@ func (s *Store) Finish(ctx context.Context, results []Result) error {
 // finishAlike is the usual case, which needs no read: the rows all make one move, and are as their claims left them.
 func (s *Store) finishAlike(ctx context.Context, tx *sql.Tx, results []Result) error {
 	assignments, args := s.assignments(step{results[0].Move, webhook.Processing, true})
-	moved, err := s.execOn(ctx, tx, "{update_queue} SET "+assignments+" WHERE id IN "+listOf(results, resultID)+
+	moved, err := s.execOn(ctx, tx, "{update_queue} SET "+assignments+" WHERE "+s.among(batch.Map(results, resultID))+
 		" AND holder IN "+listOf(results, resultHolder)+" AND status = 'processing' AND "+isUnedited, args...)
 	if err != nil || moved < len(results) {
 		return cmp.Or(err, errOvertaken)

@@ -60,7 +60,7 @@ func (s *Store) move(ctx context.Context, ids []int64, assignments, guard string
 	if len(ids) == 0 {
 		return 0, nil
 	}
-	return s.exec(ctx, "{update_queue} SET "+assignments+" WHERE id IN "+list(ids)+" AND "+guard, args...)
+	return s.exec(ctx, "{update_queue} SET "+assignments+" WHERE "+s.among(ids)+" AND "+guard, args...)
 }
 
 // moveBySize is move for rows that admission has not weighed.

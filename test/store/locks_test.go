@@ -1,14 +1,35 @@
 package store_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookqueue/hookqueue/shared/store"
+	"github.com/hookqueue/hookqueue/shared/webhook"
 	"github.com/hookqueue/hookqueue/test/rig"
 )
+
+func TestARunOfIDsTouchesNoNeighbour(t *testing.T) {
+	on(t, everyMySQL, func(t *testing.T, d *db) {
+		const insert = "INSERT INTO wp_webhook_queue (id, url, payload) VALUES (?, 'u', '{}')"
+		var named []int64
+		for id := range int64(30) {
+			if d.sql.Exec(t, insert, id+1); id+1 != 1 && id+1 != 15 && id+1 != 18 {
+				named = append(named, id+1)
+			}
+		}
+		open := must(d.sql.DB.Begin())(t)
+		defer func() { require.NoError(t, open.Rollback()) }()
+		must(open.Exec(insert, 31))(t)
+		slices.Reverse(named)
+
+		require.Equal(t, len(named), must(d.Fail(d.ctx, named, webhook.Cancelled))(t))
+		require.Equal(t, 3, d.sql.Count(t, "status = 'pending' AND id IN (1, 15, 18)"))
+	})
+}
 
 func TestTheResultOfADeletedRowHoldsUpNoInsert(t *testing.T) {
 	on(t, everyMySQL, func(t *testing.T, d *db) {

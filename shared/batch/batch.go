@@ -5,15 +5,15 @@ import "time"
 
 const (
 	few         = 8
-	plenty      = 200
-	longestRest = 20 * time.Millisecond
+	plenty      = 128
+	longestRest = 40 * time.Millisecond
 )
 
 // Rest lets the next batch grow after one of n items. A commit or a confirm costs as much as dozens of rows,
 // so a steady stream of small batches is the dearest load. It returns at once after a few items, or plenty.
 func Rest(n int) {
 	if n > few && n < plenty {
-		time.Sleep(min(time.Duration(n)*500*time.Microsecond, longestRest))
+		time.Sleep(min(time.Duration(n)*750*time.Microsecond, longestRest))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 func measurePublish(ctx context.Context, t *trial) error {
 	arrivals := t.expect(t.rows / 4)
 	url := t.listen(arrivals.receive)
-	if err := t.start(1); err != nil {
+	if err := t.startFully(ctx); err != nil {
 		return err
 	}
 	return t.flooded(ctx, published, arrivals, func(n int) error { return t.publish(url, n) })

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	connections = 15
+	connections = 14
 	ioTimeout   = 10 * time.Second
 )
 
@@ -52,7 +52,7 @@ func openMySQL(cfg config.Config) (pools, error) {
 	return pools{
 		writer:  main,
 		reader:  main,
-		glancer: open(1, readUncommitted, ioTimeout, nil),
+		glancer: open(2, readUncommitted, ioTimeout, nil),
 		walker:  open(3, readCommitted, ioTimeout, map[string]string{"time_zone": "'+00:00'"}),
 		// An ALTER waits for open transactions while INSERTs queue behind it, so it gives up after a second.
 		schema: open(1, readCommitted, 0, map[string]string{"lock_wait_timeout": "1"}),

@@ -73,9 +73,9 @@ func (s *Store) Tidy(ctx context.Context) error {
 	return errors.Join(consumers, tallies)
 }
 
-// Count is how many rows have a status, up to CountCap.
+// Count is how many rows have a status, up to CountCap. Like Processing, it may count a change that is not committed yet.
 func (s *Store) Count(ctx context.Context, status webhook.Status) (int, error) {
-	return one(ctx, s, s.walker, scalar[int], "SELECT COUNT(*) FROM (SELECT 1 FROM {queue} {by_status} WHERE status = ? LIMIT ?) counted", status, CountCap)
+	return one(ctx, s, s.glancer, scalar[int], "SELECT COUNT(*) FROM (SELECT 1 FROM {queue} {by_status} WHERE status = ? LIMIT ?) counted", status, CountCap)
 }
 
 // OpenBreakers is how many destinations are down.

@@ -42,7 +42,7 @@ type Store struct {
 type pools struct {
 	writer  *sql.DB
 	reader  *sql.DB
-	glancer *sql.DB // sees uncommitted changes
+	glancer *sql.DB // sees uncommitted changes; one connection for admission, and one for counts
 	walker  *sql.DB // in UTC, where no hour comes twice; small, so that searches cannot crowd out delivery
 	schema  *sql.DB // without time-outs
 }

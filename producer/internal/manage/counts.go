@@ -12,6 +12,7 @@ import (
 // So counting takes about a hundredth of the database's time, however many people watch.
 const countLifePerRow = 50 * time.Microsecond
 
+// countCache reads one count at a time.
 type countCache struct {
 	mu     sync.Mutex
 	counts map[webhook.Status]count
@@ -24,17 +25,14 @@ type count struct {
 
 func (c *countCache) get(ctx context.Context, status webhook.Status, read func(context.Context, webhook.Status) (int, error)) (int, error) {
 	c.mu.Lock()
-	known := c.counts[status]
-	c.mu.Unlock()
-	if time.Now().Before(known.until) {
+	defer c.mu.Unlock()
+	if known := c.counts[status]; time.Now().Before(known.until) {
 		return known.rows, nil
 	}
 	began := time.Now()
 	rows, err := read(ctx, status)
 	if err == nil {
-		c.mu.Lock()
 		c.counts[status] = count{rows, began.Add(time.Duration(rows) * countLifePerRow)}
-		c.mu.Unlock()
 	}
 	return rows, err
 }

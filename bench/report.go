@@ -52,7 +52,7 @@ func cell(c *column, f *figure) string {
 }
 
 func target(f *figure, value float64) string {
-	references := map[*figure]string{ceiling: "the ceiling", drained: "the plain drain", oneConsumer: "one", afterMillion: "that drain alone"}
+	references := map[*figure]string{ceiling: "the ceiling", drained: "the plain drain", oneConsumer: "one", betweenBrowsing: "the other spells"}
 	switch {
 	case value == 0:
 		return ""
@@ -90,7 +90,7 @@ func notes(o options, machine string, columns []*column) string {
 		"Machine: " + machine + ", shared by every process. Targets are for " + mariaDB + ".",
 		fmt.Sprintf("Medians of %d; memory is the highest seen. The million-row and 4 MiB measures ran once, "+
 			"and the finished million is the drained one. An overview, list or search is the slowest of three requests.", o.rounds),
-		fmt.Sprintf("Sizes: the ceiling and the drains %s rows, but fan-out and the drains beside a million %s; publishing and ordering %s; a million is %s; "+
+		fmt.Sprintf("Sizes: the ceiling and the drains %s rows, but fan-out and the drain beside a million %s; publishing and ordering %s; a million is %s; "+
 			"%s payloads of 4 MiB; steady loads last %s.", count(o.rows), count(o.rows/2), count(o.rows/4), count(o.million), count(o.large), o.window),
 	}
 	if len(o.settings) > 0 {

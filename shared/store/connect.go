@@ -32,7 +32,7 @@ func openMySQL(cfg config.Config) (pools, error) {
 			"sql_mode":                 "'STRICT_ALL_TABLES'", // and no more, since old tables hold zero dates
 			"autocommit":               "1",
 			"innodb_lock_wait_timeout": "3",
-			"wait_timeout":             "15", // frees the locks of a process that froze inside a transaction
+			"wait_timeout":             "9", // frees the locks of a transaction that froze or was cut off, before ioTimeout lets its process go on
 		}
 		maps.Copy(c.Params, cfg.MySQL.Params)
 		maps.Copy(c.Params, session)
@@ -44,7 +44,7 @@ func openMySQL(cfg config.Config) (pools, error) {
 		db := sql.OpenDB(isolated{connector, isolation})
 		db.SetMaxOpenConns(size)
 		db.SetMaxIdleConns(size)
-		db.SetConnMaxIdleTime(5 * time.Second)
+		db.SetConnMaxIdleTime(4 * time.Second)
 		db.SetConnMaxLifetime(time.Minute)
 		return db
 	}

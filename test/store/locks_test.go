@@ -41,8 +41,10 @@ func TestTheResultOfADeletedRowHoldsUpNoInsert(t *testing.T) {
 		go func() { finished <- d.Finish(d.ctx, []store.Result{{ID: 20, Holder: 1}, {ID: 30, Holder: 1}}) }()
 		rig.Eventually(t, "Finish waits", func() bool {
 			time.Sleep(110 * time.Millisecond) // The server refreshes this view only after a tenth of a second unread.
-			return d.sql.Int(t, `SELECT COUNT(*) FROM information_schema.innodb_trx JOIN information_schema.processlist
-				ON id = trx_mysql_thread_id WHERE db = DATABASE() AND trx_state = 'LOCK WAIT'`) > 0
+			var waiting int
+			err := d.sql.DB.QueryRow(`SELECT COUNT(*) FROM information_schema.innodb_trx JOIN information_schema.processlist
+				ON id = trx_mysql_thread_id WHERE db = DATABASE() AND trx_state = 'LOCK WAIT'`).Scan(&waiting)
+			return err == nil && waiting > 0 // MySQL cannot fill the view while another test's statement holds an emoji.
 		})
 
 		d.sql.Exec(t, "SET innodb_lock_wait_timeout = 1; "+insert, 25)

@@ -2,23 +2,24 @@ package broker
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
+
+	"github.com/go-json-experiment/json"
 )
 
 // A quorum queue spends as much on a message as a consumer spends on a request. So when many rows are admitted at once,
 // they travel several to a body, as a JSON array. Light traffic and retries keep a body each.
 const (
-	fewMessages   = 8
-	largestBundle = 64
-	fewestBundles = 2 // so that one batch still reaches several consumers
+	fewMessages = 8
+	mostShares  = 4 // of one batch, each for a consumer
 )
 
-func bundleSize(messages int) int {
+func bundleSize(messages, consumers int) int {
 	if messages <= fewMessages {
 		return 1
 	}
-	return min((messages+fewestBundles-1)/fewestBundles, largestBundle)
+	shares := min(max(consumers, 1), mostShares)
+	return (min(messages, maxBatch) + shares - 1) / shares
 }
 
 func encode(messages []Message, perBody int) (bodies [][]byte, err error) {

@@ -33,8 +33,10 @@ type Queue struct {
 type Transport interface {
 	// Connect succeeds when Publish has a chance to.
 	Connect(ctx context.Context) error
-	// Publish returns once the broker has the messages. They reach a consumer after delay, which is zero or one that it Holds.
-	Publish(ctx context.Context, delay time.Duration, messages []Message) error
+	// Publish returns once the broker has the messages, which so many consumers are to share.
+	Publish(ctx context.Context, messages []Message, consumers int) error
+	// Delay is Publish for messages that reach a consumer after a wait that it Holds.
+	Delay(ctx context.Context, messages []Message, wait time.Duration) error
 	// Consume gives batches to claim until ctx ends. A batch is acknowledged when claim returns nil.
 	Consume(ctx context.Context, claim func([]Message) error) error
 	// Consuming reports whether Consume is subscribed.

@@ -24,14 +24,15 @@ func TestMessageIsToldFromJunk(t *testing.T) {
 }
 
 func TestOnlyManyMessagesShareABody(t *testing.T) {
-	for count, want := range map[int]int{1: 1, 8: 8, 9: 2, 100: 2, 1000: 16} {
-		messages := make([]Message, count)
+	type load struct{ messages, consumers int }
+	for l, want := range map[load]int{{1, 1}: 1, {8, 1}: 8, {9, 0}: 1, {9, 2}: 2, {100, 1}: 1, {100, 3}: 3, {100, 50}: 4, {1000, 1}: 4, {1000, 50}: 16} {
+		messages := make([]Message, l.messages)
 		for i := range messages {
 			messages[i] = Message{ID: int64(i), Ticket: 1}
 		}
-		bodies, err := encode(messages, bundleSize(count))
+		bodies, err := encode(messages, bundleSize(l.messages, l.consumers))
 		require.NoError(t, err)
-		require.Len(t, bodies, want)
+		require.Len(t, bodies, want, l)
 		require.Equal(t, messages, slices.Concat(batch.Map(bodies, decode)...))
 	}
 }

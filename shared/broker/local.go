@@ -20,11 +20,12 @@ func NewLocal() Transport {
 	return local{messages: make(chan Message, 4*maxBatch), closed: make(chan struct{})}
 }
 
-func (l local) Publish(ctx context.Context, delay time.Duration, messages []Message) error {
-	if delay > 0 {
-		time.AfterFunc(delay, func() { _ = l.Publish(context.WithoutCancel(ctx), 0, messages) })
-		return nil
-	}
+func (l local) Delay(ctx context.Context, messages []Message, wait time.Duration) error {
+	time.AfterFunc(wait, func() { _ = l.Publish(context.WithoutCancel(ctx), messages, 1) })
+	return nil
+}
+
+func (l local) Publish(ctx context.Context, messages []Message, _ int) error {
 	for _, message := range messages {
 		select {
 		case l.messages <- message:

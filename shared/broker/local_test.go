@@ -25,7 +25,7 @@ func TestLocalShortDelayOvertakesALongOneAndOutlivesItsPublisher(t *testing.T) {
 		delays := []time.Duration{0, time.Second, longestLocalDelay}
 		for i, delay := range slices.Backward(delays) {
 			require.True(t, transport.Holds(delay))
-			require.NoError(t, transport.Publish(ctx, delay, []Message{{ID: int64(i)}}))
+			require.NoError(t, transport.Delay(ctx, []Message{{ID: int64(i)}}, delay))
 		}
 		cancel()
 		for i, delay := range delays {
@@ -41,7 +41,7 @@ func TestLocalGivesBoundedBatchesInOrder(t *testing.T) {
 	for i := range messages {
 		messages[i].ID = int64(i)
 	}
-	require.NoError(t, transport.Publish(t.Context(), 0, messages))
+	require.NoError(t, transport.Publish(t.Context(), messages, 1))
 	require.Equal(t, messages[:maxBatch], next(t, transport))
 	require.Equal(t, messages[maxBatch:], next(t, transport))
 }
@@ -51,8 +51,8 @@ func TestLocalLeavesNobodyWaiting(t *testing.T) {
 		transport, tooMany := NewLocal(), make([]Message, 10*maxBatch)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		require.NoError(t, transport.Publish(ctx, time.Second, tooMany))
-		require.ErrorIs(t, transport.Publish(ctx, 0, tooMany), context.DeadlineExceeded)
+		require.NoError(t, transport.Delay(ctx, tooMany, time.Second))
+		require.ErrorIs(t, transport.Publish(ctx, tooMany, 1), context.DeadlineExceeded)
 		require.ErrorIs(t, NewLocal().Consume(ctx, nil), context.DeadlineExceeded)
 		transport.Close() // The bubble fails if the delayed publish stays blocked.
 	})

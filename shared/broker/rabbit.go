@@ -47,16 +47,20 @@ func (r *rabbit) open(ctx context.Context, purpose string) (*session, error) {
 
 func (r *rabbit) Connect(ctx context.Context) error { return r.send(ctx, "", nil) }
 
-func (r *rabbit) Publish(ctx context.Context, delay time.Duration, messages []Message) error {
-	perBody := 1
-	if delay == 0 {
-		perBody = bundleSize(len(messages))
-	}
+func (r *rabbit) Publish(ctx context.Context, messages []Message, consumers int) error {
+	return r.sendBundles(ctx, r.after(0), messages, bundleSize(len(messages), consumers))
+}
+
+func (r *rabbit) Delay(ctx context.Context, messages []Message, wait time.Duration) error {
+	return r.sendBundles(ctx, r.after(wait), messages, 1)
+}
+
+func (r *rabbit) sendBundles(ctx context.Context, queue string, messages []Message, perBody int) error {
 	bodies, err := encode(messages, perBody)
 	if err != nil {
 		return err
 	}
-	return r.send(ctx, r.after(delay), bodies)
+	return r.send(ctx, queue, bodies)
 }
 
 func (r *rabbit) send(ctx context.Context, queue string, bodies [][]byte) (err error) {

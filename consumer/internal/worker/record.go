@@ -70,7 +70,7 @@ func (w *Worker) schedule(ctx context.Context) {
 			messages := batch.Map(group, func(j *job) broker.Message {
 				return broker.Message{ID: j.ID, Ticket: j.Holder, Attempt: j.attempt.Number + 1, Destination: j.target.Address(), Bulk: j.bulk()}
 			})
-			if err := w.transport.Publish(ctx, delay, messages); err != nil {
+			if err := w.transport.Delay(ctx, messages, delay); err != nil {
 				w.log.WithError(err).Debug("retries will wait in the table")
 				w.keepInTable(ctx, group)
 			}

@@ -16,7 +16,7 @@ func (r *Relay) publish(ctx, lingering context.Context) {
 		rows := slices.Concat(batch.Gather(first, r.outbox, cap(r.outbox))...)
 		if !r.broker.Up() {
 			r.withdraw(lingering, rows)
-		} else if err := r.transport.Publish(lingering, 0, batch.Map(rows, message)); err != nil {
+		} else if err := r.transport.Publish(lingering, batch.Map(rows, message), int(r.consumers.Load())); err != nil {
 			r.withdraw(lingering, rows)
 			r.awaitBroker(ctx, err)
 		}

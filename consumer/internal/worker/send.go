@@ -17,7 +17,7 @@ func (w *Worker) submit(ctx context.Context, j *job) {
 	}
 	switch starts, waits := w.gate.enter(j); {
 	case starts:
-		go w.work(ctx, j)
+		w.start(ctx, j)
 	case waits:
 		select {
 		case w.queued <- struct{}{}:
@@ -25,6 +25,24 @@ func (w *Worker) submit(ctx context.Context, j *job) {
 		}
 	default:
 		w.handBack([]*job{j})
+	}
+}
+
+// start prefers a goroutine that has sent before, since growing a new one's stack costs a tenth of a request.
+func (w *Worker) start(ctx context.Context, j *job) {
+	select {
+	case w.idle <- j:
+	default:
+		go func() {
+			for {
+				w.work(ctx, j)
+				select {
+				case j = <-w.idle:
+				case <-ctx.Done():
+					return
+				}
+			}
+		}()
 	}
 }
 
@@ -38,7 +56,7 @@ func (w *Worker) work(ctx context.Context, j *job) {
 			return
 		}
 		for _, other := range next[1:] {
-			go w.work(ctx, other)
+			w.start(ctx, other)
 		}
 		j = next[0]
 	}
@@ -102,7 +120,7 @@ func (j *job) bulk() int { return store.Bulk(j.Size) }
 func (w *Worker) watchGate(ctx, drain context.Context) error {
 	for telemetry.Sleep(ctx, longestStall/2) == nil {
 		for _, j := range w.gate.tick() {
-			go w.work(drain, j)
+			w.start(drain, j)
 		}
 		if w.handBack(w.gate.evictOverdue(time.Now())); !w.gate.hasWaiting() {
 			select {

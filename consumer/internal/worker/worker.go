@@ -32,6 +32,7 @@ type Worker struct {
 
 	gate     *gate
 	queued   chan struct{}  // wakes watchGate when a job has to wait
+	idle     chan *job      // to a goroutine that has nothing to send
 	held     sync.Map       // of *job, from its claim until its result is written
 	underway sync.WaitGroup // jobs that have no result yet
 	finished chan *job
@@ -62,6 +63,7 @@ func New(cfg config.Config, log *logrus.Logger, st *store.Store, database *telem
 		sender:   sender.New(cfg),
 		gate:     newGate(cfg.Concurrency, cfg.DestinationConcurrency),
 		queued:   make(chan struct{}, 1),
+		idle:     make(chan *job),
 		finished: make(chan *job, mostWaiting),
 		retries:  make(chan *job, 4*mostWaiting),
 		troubled: map[webhook.DestinationID]bool{},

@@ -67,9 +67,9 @@ func candidateFields(c *Candidate) []any {
 	return routeFields(&c.Route, &c.ID, &c.Destination, &c.Attempts, &c.Size, &c.Ticket, &c.Keyed, &c.InBroker, &c.Edited)
 }
 
-// waitingFor selects the ids of one destination's waiting rows.
-func waitingFor(destination webhook.DestinationID) string {
-	return fmt.Sprintf("SELECT id FROM {queue} {by_due} WHERE status = 'pending' AND parked = 0 AND destination = %d", destination)
+// waitingFor selects columns of one destination's waiting rows.
+func waitingFor(destination webhook.DestinationID, columns string) string {
+	return fmt.Sprintf("SELECT %s FROM {queue} {by_due} WHERE status = 'pending' AND parked = 0 AND destination = %d", columns, destination)
 }
 
 // candidates reads the rows whose ids the queries select. Naming the columns once keeps a long list of queries cheap to plan.
@@ -90,12 +90,17 @@ func (s *Store) Due(ctx context.Context, room map[webhook.DestinationID]int, pat
 		return nil, nil
 	}
 	admissible := " AND (" + s.isAdmissible(patience) + " OR " + wasEdited + ")"
-	selects := make([]string, 0, len(room))
-	for destination, limit := range room {
-		due := fmt.Sprintf(s.dialect.nullOrDue, waitingFor(destination), admissible+" ORDER BY next_attempt_at, id")
-		selects = append(selects, fmt.Sprintf("%s LIMIT %d", due, limit))
+	selects := func(columns string) (queries []string) {
+		for destination, limit := range room {
+			due := fmt.Sprintf(s.dialect.nullOrDue, waitingFor(destination, columns), admissible+" ORDER BY next_attempt_at, id")
+			queries = append(queries, fmt.Sprintf("%s LIMIT %d", due, limit))
+		}
+		return queries
 	}
-	return s.candidates(ctx, selects...)
+	if len(room) == 1 { // The usual case need not look each row up twice.
+		return collect(ctx, s, s.reader, candidateFields, selects(candidateColumns + ", " + wasEdited)[0])
+	}
+	return s.candidates(ctx, selects("id")...)
 }
 
 // Admit leases due rows to the broker, and returns those that it got, with their new tickets.

@@ -16,6 +16,7 @@ type dialect struct {
 	forUpdate    string
 	insertIgnore string
 	nowMillis    string
+	aboutNow     string // nowMillis or up to a second more, and cheap to parse in every row of an INSERT
 	dueSince     string // of a due row in VALUES, where MySQL can name a column that came before
 	toDatetime   string // of Unix milliseconds; rounds up, so that nothing goes early
 	toMillis     string // of a DATETIME
@@ -36,6 +37,7 @@ var mysqlDialect = dialect{
 	forUpdate:    "FOR UPDATE",
 	insertIgnore: "INSERT IGNORE",
 	nowMillis:    "(TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)",
+	aboutNow:     "1000*UNIX_TIMESTAMP()+1000",
 	dueSince:     "due_since",
 	toDatetime:   "IF(%[1]s < 2145916800000, FROM_UNIXTIME((%[1]s + 999) DIV 1000), NOW() + INTERVAL ((%[1]s + 999) DIV 1000 - UNIX_TIMESTAMP()) SECOND)",
 	toMillis:     "1000 * IF(%[1]s BETWEEN '1971-01-01' AND '2038-01-01', FLOOR(UNIX_TIMESTAMP(%[1]s)), UNIX_TIMESTAMP() + TIMESTAMPDIFF(SECOND, NOW(), %[1]s))",
@@ -59,6 +61,7 @@ var sqliteDialect = dialect{
 	secondsAgo:   "datetime('now', '-%d seconds')",
 	insertIgnore: "INSERT OR IGNORE",
 	nowMillis:    "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+	aboutNow:     "{ms}",
 	dueSince:     "{ms}",
 	toDatetime:   "datetime((%s + 999) / 1000, 'unixepoch')",
 	toMillis:     "1000 * unixepoch(%s)",

@@ -79,7 +79,8 @@ func (s *Store) readLimits(ctx context.Context) (Limits, error) {
 	payload, _ := find(have, "payload")
 	limits := Limits{URL: min(url.width, webhook.MaxURL), Payload: s.cfg.MaxPayload, statement: 2 << 20, rewritesJSON: payload.dataType == "json"}
 	if s.cfg.MySQL != nil {
-		packet, err := one(ctx, s, s.reader, scalar[int], "SELECT @@max_allowed_packet")
+		packet, err := one(ctx, s, s.reader, func(packet *int) []any { return []any{packet, &limits.returnsIDs} },
+			"SELECT @@max_allowed_packet, FALSE /*M!100500 OR TRUE */")
 		if err != nil {
 			return Limits{}, err
 		}

@@ -29,9 +29,9 @@ func (s *Store) ProbeCandidates(ctx context.Context, destination webhook.Destina
 	const newest = " ORDER BY next_attempt_at DESC, id DESC LIMIT 8"
 	admissible := s.isAdmissible(patience)
 	return s.candidates(ctx,
-		waitingFor(destination)+" AND "+admissible+" AND "+isPast+newest,
-		waitingFor(destination)+" AND next_attempt_at IS NULL"+newest,
-		waitingFor(destination)+" AND ("+admissible+" AND "+isDue+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8")
+		waitingFor(destination, "id")+" AND "+admissible+" AND "+isPast+newest,
+		waitingFor(destination, "id")+" AND next_attempt_at IS NULL"+newest,
+		waitingFor(destination, "id")+" AND ("+admissible+" AND "+isDue+" OR "+isBackingOff+") ORDER BY next_attempt_at, id LIMIT 8")
 }
 
 // PlanProbe lets one row, or none for zero, pass the open breaker, and plans the next visit.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"strconv"
@@ -44,13 +43,6 @@ func (c Content) Size() int {
 
 // Size is roughly the bytes that the webhook takes in a statement.
 func (w NewWebhook) Size() int { return w.Content.Size() + len(w.URL) + len(w.Headers) }
-
-// Receipt is the row that something published has: a new one, or the one that had its idempotency key first.
-type Receipt struct {
-	ID          int64
-	Status      string
-	Fingerprint int64
-}
 
 // InsertWebhooks stores webhooks that Fit, already sorted. Those with an ordering key still need Advance.
 func (s *Store) InsertWebhooks(ctx context.Context, hooks []NewWebhook) ([]Receipt, error) {
@@ -98,7 +90,7 @@ func (s *Store) webhookInsert(hooks []NewWebhook, nonce int64) (string, []any) {
 	query := []byte("INSERT INTO {queue} (" + columns + ",next_attempt_at,planned_at,due_since,status,ticket,lease_until) VALUES ")
 	args := make([]any, 0, strings.Count(values, "?")*len(hooks))
 	for _, w := range hooks {
-		due, since := "CURRENT_TIMESTAMP", "{ms}"
+		due, since := "CURRENT_TIMESTAMP", s.dialect.aboutNow
 		if w.DeliverAt.After(time.Now()) {
 			since = strconv.FormatInt(min(w.DeliverAt.Add(time.Millisecond-1).UnixMilli(), lastMillis), 10)
 			due = s.datetime(since)
@@ -124,92 +116,4 @@ func (s *Store) eventInsert(events []Content, nonce int64) (string, []any) {
 	}
 	return "INSERT INTO {events} (" + columns + ", type, ordering_key, idempotency_key, fingerprint, nonce) VALUES " +
 		repeat("("+payload+",?,?,?,?,?)", len(events)), args
-}
-
-// insertOnce inserts the items whose idempotency key is new, and gives every item its receipt.
-func insertOnce[T any](ctx context.Context, s *Store, table string, items []T, content func(T) Content,
-	statement func([]T, int64) (string, []any),
-) (receipts []Receipt, err error) {
-	contents := batch.Map(items, content)
-	// A duplicate means that another writer took one of the keys since we looked, and will be found next time.
-	for range len(items) + 1 {
-		var used map[string]*Receipt
-		if used, err = s.usedKeys(ctx, table, contents); err != nil {
-			return nil, err
-		}
-		var (
-			fresh         []T
-			freshReceipts []*Receipt
-		)
-		all := make([]*Receipt, len(items))
-		for i, c := range contents {
-			if all[i] = used[c.IdempotencyKey]; all[i] == nil {
-				all[i] = &Receipt{Status: string(webhook.Pending), Fingerprint: c.Fingerprint}
-				fresh, freshReceipts = append(fresh, items[i]), append(freshReceipts, all[i])
-			}
-			if c.IdempotencyKey != "" {
-				used[c.IdempotencyKey] = all[i]
-			}
-		}
-		if len(fresh) > 0 {
-			nonce := NewFence()
-			query, args := statement(fresh, nonce)
-			err = s.insertRows(ctx, table, nonce, freshReceipts, query, args)
-		}
-		if !isDuplicate(err) {
-			return batch.Map(all, func(r *Receipt) Receipt { return *r }), err
-		}
-	}
-	return nil, err
-}
-
-func (s *Store) usedKeys(ctx context.Context, table string, contents []Content) (map[string]*Receipt, error) {
-	var keys []any
-	for _, c := range contents {
-		if c.IdempotencyKey != "" {
-			keys = append(keys, c.IdempotencyKey)
-		}
-	}
-	used := map[string]*Receipt{}
-	if len(keys) == 0 {
-		return used, nil
-	}
-	type row struct {
-		Receipt
-		key string
-	}
-	rows, err := collect(ctx, s, s.reader, func(r *row) []any { return []any{&r.ID, &r.Status, &r.Fingerprint, &r.key} },
-		"SELECT id, COALESCE(status, 'pending'), fingerprint, idempotency_key FROM "+table+" WHERE idempotency_key IN "+marks(1, len(keys)), keys...)
-	for _, r := range rows {
-		used[r.key] = &r.Receipt
-	}
-	return used, err
-}
-
-// insertRows reads the new ids back by the nonce, since ids step by a server setting and interleave with other writers'.
-func (s *Store) insertRows(ctx context.Context, table string, nonce int64, receipts []*Receipt, query string, args []any) error {
-	var result sql.Result
-	err := pastDeadlocks(func() (err error) {
-		result, err = s.writer.ExecContext(ctx, s.tokens.Replace(query), args...)
-		return s.explain(err)
-	})
-	if err != nil {
-		return err
-	}
-	id, err := result.LastInsertId()
-	if receipts[0].ID = id; err != nil || len(receipts) == 1 {
-		return err
-	}
-	if s.cfg.MySQL == nil {
-		id -= int64(len(receipts) - 1) // SQLite reports the last row's id, MySQL the first's.
-	}
-	ids, err := collect(ctx, s, s.reader, scalar[int64],
-		"SELECT id FROM "+table+" {by_id} WHERE id >= ? AND nonce = ? ORDER BY id LIMIT ?", id, nonce, len(receipts))
-	if err == nil && len(ids) != len(receipts) {
-		return fmt.Errorf("%d new rows were deleted at once", len(receipts)-len(ids))
-	}
-	for i, id := range ids {
-		receipts[i].ID = id
-	}
-	return err
 }

@@ -34,7 +34,7 @@ func (s *Store) execOn(ctx context.Context, on runner, query string, args ...any
 	return int(matched), err
 }
 
-// insert runs an INSERT of one row, and returns its id.
+// insert runs an INSERT, and returns the id that the database reports.
 func (s *Store) insert(ctx context.Context, query string, args ...any) (int64, error) {
 	result, err := s.writer.ExecContext(ctx, s.tokens.Replace(query), args...)
 	if err != nil {

@@ -53,6 +53,7 @@ type Limits struct {
 	Payload      int // bytes
 	statement    int // bytes of values in one INSERT
 	rewritesJSON bool
+	returnsIDs   bool // MariaDB has INSERT … RETURNING
 }
 
 // Open prepares a store without connecting. It can be used once Migrate or Load has succeeded.

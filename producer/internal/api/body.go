@@ -3,20 +3,14 @@ package api
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"reflect"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
-
-	hook "github.com/hookqueue/hookqueue/shared/webhook"
 )
 
 const (
@@ -77,69 +71,4 @@ func reserve(ctx context.Context, memory *semaphore.Weighted, size int64, limit 
 
 func tooLarge(limit int) error {
 	return newProblem(http.StatusRequestEntityTooLarge, "body", fmt.Sprintf("is over %d bytes; send a smaller payload, or fewer at once", limit))
-}
-
-// decode reads one JSON object strictly. Its errors name the field, and never quote a value.
-func decode(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
-	unknown, isUnknown := strings.CutPrefix(fmt.Sprint(err), "json: unknown field ")
-	switch {
-	case !utf8.Valid(text) && (err != nil || !isBatch(into)):
-		return newProblem(http.StatusUnprocessableEntity, "body", "is not valid UTF-8; encode it as UTF-8")
-	case isWrongType && wrong.Field != "":
-		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
-		return newProblem(http.StatusUnprocessableEntity, field, "has "+article(wrong.Value)+" where "+kindOf(wrong.Type)+" belongs")
-	case isWrongType:
-		return newProblem(http.StatusUnprocessableEntity, "body", "must be a JSON object, not "+article(wrong.Value))
-	case isUnknown:
-		return newProblem(http.StatusUnprocessableEntity, fmt.Sprintf("%.60s", strings.Trim(unknown, `"`)),
-			"is not a known field; the fields are "+strings.Join(fieldNames(reflect.TypeOf(into).Elem()), ", "))
-	case err != nil:
-		return notJSON(text)
-	case len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0:
-		return newProblem(http.StatusBadRequest, "body", "goes on after its JSON object; send one object, or use the batch route")
-	default:
-		return nil
-	}
-}
-
-func notJSON(text []byte) error {
-	line, column, cause := hook.SyntaxFault(text)
-	return newProblem(http.StatusBadRequest, "body", fmt.Sprintf("is not valid JSON at line %d, column %d: %s", line, column, cause))
-}
-
-// article takes encoding/json's word for a value, which for a number goes on with the number itself.
-func article(value string) string {
-	word, _, _ := strings.Cut(value, " ")
-	return map[string]string{"string": "text", "number": "a number", "bool": "true or false", "array": "a list", "object": "an object"}[word]
-}
-
-func kindOf(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		return "text in quotes"
-	case reflect.Slice:
-		return "a list"
-	case reflect.Int, reflect.Int32, reflect.Int64:
-		return "a whole number"
-	case reflect.Float64:
-		return "a number"
-	default:
-		return "an object"
-	}
-}
-
-func fieldNames(t reflect.Type) (names []string) {
-	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
 }

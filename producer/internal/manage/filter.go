@@ -3,7 +3,6 @@ package manage
 import (
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,17 +26,6 @@ type Filter struct {
 	Until      string `json:"until,omitempty" query:"until" doc:"Created before this RFC 3339 time, or this date in UTC."`
 	Payload    Fields `json:"payload,omitempty" query:"payload,explode" nullable:"false" doc:"A dotted path and its value, such as data.user_id=42. All must match."`
 	Cursor     string `json:"cursor,omitempty" query:"cursor" doc:"The next_cursor of the answer before."`
-}
-
-// Fields are searches in the payload, each as path=value.
-type Fields []string
-
-// UnmarshalJSON also takes one search by itself.
-func (f *Fields) UnmarshalJSON(text []byte) error {
-	if text[0] == '"' {
-		text = slices.Concat([]byte("["), text, []byte("]"))
-	}
-	return json.Unmarshal(text, (*[]string)(f))
 }
 
 func (f Filter) parse() (s store.Search, after store.Position, err error) {

@@ -36,18 +36,6 @@ type NewEvent struct {
 	Content
 }
 
-// Headers are extra request headers.
-type Headers map[string]string
-
-// UnmarshalJSON also takes [], which is how PHP writes an empty array.
-func (h *Headers) UnmarshalJSON(text []byte) error {
-	if string(text) == "[]" {
-		*h = Headers{}
-		return nil
-	}
-	return json.Unmarshal(text, (*map[string]string)(h))
-}
-
 // PublishWebhooks stores those that are in order, and gives each its result.
 func (m *Manager) PublishWebhooks(ctx context.Context, hooks []NewWebhook) []Result {
 	return publish(ctx, "webhook", hooks, m.webhooks, m.checkWebhook)

@@ -1,0 +1,85 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	hook "github.com/hookqueue/hookqueue/shared/webhook"
+)
+
+// A payload may repeat a name. Bad UTF-8 is let through here so that it fails only its own item of a batch.
+var decoding = json.JoinOptions(json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true), jsonv1.MatchCaseSensitiveDelimiter(true),
+	jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// decode reads one JSON object strictly. Its errors name the field, and never quote a value.
+func decode(text []byte, into any) error {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil
+	}
+	err := json.Unmarshal(text, into, decoding)
+	if !utf8.Valid(text) && (err != nil || !isBatch(into)) {
+		return newProblem(http.StatusUnprocessableEntity, "body", "is not valid UTF-8; encode it as UTF-8")
+	}
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && hook.IsJSON(text) {
+		return wrongField(wrong, reflect.TypeOf(into).Elem())
+	}
+	if err != nil {
+		return notJSON(text)
+	}
+	return nil
+}
+
+func wrongField(wrong *json.SemanticError, body reflect.Type) error {
+	// Our bodies are flat, so whatever lies deeper is part of one field's value.
+	for field := range wrong.JSONPointer.Tokens() {
+		if errors.Is(wrong, json.ErrUnknownName) {
+			return newProblem(http.StatusUnprocessableEntity, fmt.Sprintf("%.60s", field),
+				"is not a known field; the fields are "+strings.Join(fieldNames(body), ", "))
+		}
+		return newProblem(http.StatusUnprocessableEntity, field, "has "+articles[wrong.JSONKind]+" where "+kindOf(wrong.GoType)+" belongs")
+	}
+	return newProblem(http.StatusUnprocessableEntity, "body", "must be a JSON object, not "+articles[wrong.JSONKind])
+}
+
+func notJSON(text []byte) error {
+	if first, err := jsontext.NewDecoder(bytes.NewReader(text), decoding).ReadValue(); err == nil && first.Kind() == '{' {
+		return newProblem(http.StatusBadRequest, "body", "goes on after its JSON object; send one object, or use the batch route")
+	}
+	line, column, cause := hook.SyntaxFault(text)
+	return newProblem(http.StatusBadRequest, "body", fmt.Sprintf("is not valid JSON at line %d, column %d: %s", line, column, cause))
+}
+
+var articles = map[jsontext.Kind]string{'"': "text", '0': "a number", 't': "true or false", 'f': "true or false", '[': "a list", '{': "an object"}
+
+func kindOf(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "text in quotes"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Int, reflect.Int32, reflect.Int64:
+		return "a whole number"
+	case reflect.Float64:
+		return "a number"
+	default:
+		return "an object"
+	}
+}
+
+func fieldNames(t reflect.Type) (names []string) {
+	for _, field := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}

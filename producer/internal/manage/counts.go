@@ -2,8 +2,9 @@ package manage
 
 import (
 	"context"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
@@ -14,7 +15,7 @@ const countLifePerRow = 50 * time.Microsecond
 
 // countCache reads one count at a time.
 type countCache struct {
-	mu     sync.Mutex
+	turn   *semaphore.Weighted
 	counts map[webhook.Status]count
 }
 
@@ -23,9 +24,15 @@ type count struct {
 	until time.Time
 }
 
+func newCountCache() *countCache {
+	return &countCache{turn: semaphore.NewWeighted(1), counts: map[webhook.Status]count{}}
+}
+
 func (c *countCache) get(ctx context.Context, status webhook.Status, read func(context.Context, webhook.Status) (int, error)) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	if err := c.turn.Acquire(ctx, 1); err != nil {
+		return 0, err
+	}
+	defer c.turn.Release(1)
 	if known := c.counts[status]; time.Now().Before(known.until) {
 		return known.rows, nil
 	}

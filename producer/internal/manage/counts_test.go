@@ -14,7 +14,7 @@ import (
 
 func TestOnlyALargeCountIsReused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		cache := countCache{counts: map[webhook.Status]count{}}
+		cache := newCountCache()
 		table := map[webhook.Status]int{webhook.Pending: store.CountCap, webhook.Failed: 500}
 		reads := map[webhook.Status]int{}
 		for range 10 {
@@ -26,5 +26,20 @@ func TestOnlyALargeCountIsReused(t *testing.T) {
 			time.Sleep(time.Second)
 		}
 		require.Equal(t, map[webhook.Status]int{webhook.Pending: 2, webhook.Failed: 10}, reads)
+	})
+}
+
+func TestASlowCountHoldsNobodyPastTheirDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cache, counted := newCountCache(), make(chan int)
+		defer close(counted)
+		read := func(context.Context, webhook.Status) (int, error) { return <-counted, nil }
+		go func() { _, _ = cache.get(t.Context(), webhook.Pending, read) }()
+		synctest.Wait()
+
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		_, err := cache.get(ctx, webhook.Failed, read)
+		require.ErrorIs(t, err, context.DeadlineExceeded)
 	})
 }

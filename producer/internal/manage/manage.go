@@ -31,13 +31,12 @@ type Manager struct {
 	events   *writer[store.Content]
 	keys     keyCache
 	queues   queueCache
-	counts   countCache
+	counts   *countCache
 }
 
 // New makes a manager. The administrator's token is in the settings.
 func New(cfg config.Config, log *logrus.Logger, st *store.Store, database *telemetry.Link, r *relay.Relay, transport broker.Transport) *Manager {
-	m := &Manager{cfg: cfg, log: log, store: st, database: database, relay: r, transport: transport}
-	m.counts.counts = map[webhook.Status]count{}
+	m := &Manager{cfg: cfg, log: log, store: st, database: database, relay: r, transport: transport, counts: newCountCache()}
 	m.webhooks, m.events = newWriter(st, r.Insert), newWriter(st, m.insertEvents)
 	return m
 }

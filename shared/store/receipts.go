@@ -77,18 +77,24 @@ func (s *Store) usedKeys(ctx context.Context, table string, contents []Content) 
 
 // insertRows runs an INSERT whose rows all have the nonce, and gives each receipt its id.
 func (s *Store) insertRows(ctx context.Context, table string, nonce int64, receipts []*Receipt, query string, args []any) error {
-	var ids []int64
+	var (
+		ids      []int64
+		reported int64
+	)
+	returning := s.Limits().returnsIDs
 	err := pastDeadlocks(func() (err error) {
-		if s.Limits().returnsIDs {
+		if returning {
 			ids, err = collect(ctx, s, s.writer, scalar[int64], query+" RETURNING id", args...)
-			return err
+		} else {
+			reported, err = s.insert(ctx, query, args...)
 		}
-		id, err := s.insert(ctx, query, args...)
-		ids = []int64{id}
 		return err
 	})
-	if err == nil && len(ids) < len(receipts) {
-		ids, err = s.newIDs(ctx, table, nonce, ids[0], len(receipts))
+	if err == nil && !returning {
+		ids, err = s.newIDs(ctx, table, nonce, reported, len(receipts))
+	}
+	if err == nil && len(ids) != len(receipts) {
+		return fmt.Errorf("%d new rows were deleted at once", len(receipts)-len(ids))
 	}
 	for i, id := range ids {
 		receipts[i].ID = id
@@ -98,13 +104,12 @@ func (s *Store) insertRows(ctx context.Context, table string, nonce int64, recei
 
 // newIDs reads ids back by the nonce, since they step by a server setting and interleave with other writers'.
 func (s *Store) newIDs(ctx context.Context, table string, nonce, reported int64, count int) ([]int64, error) {
+	if count == 1 {
+		return []int64{reported}, nil
+	}
 	first := reported
 	if s.cfg.MySQL == nil {
 		first -= int64(count - 1) // SQLite reports the last row's id, MySQL the first's.
 	}
-	ids, err := collect(ctx, s, s.reader, scalar[int64], "SELECT id FROM "+table+" {by_id} WHERE id >= ? AND nonce = ? ORDER BY id LIMIT ?", first, nonce, count)
-	if err == nil && len(ids) != count {
-		return nil, fmt.Errorf("%d new rows were deleted at once", count-len(ids))
-	}
-	return ids, err
+	return collect(ctx, s, s.reader, scalar[int64], "SELECT id FROM "+table+" {by_id} WHERE id >= ? AND nonce = ? ORDER BY id LIMIT ?", first, nonce, count)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -39,15 +40,16 @@ func decode(text []byte, into any) error {
 }
 
 func wrongField(wrong *json.SemanticError, body reflect.Type) error {
-	// Our bodies are flat, so whatever lies deeper is part of one field's value.
-	for field := range wrong.JSONPointer.Tokens() {
-		if errors.Is(wrong, json.ErrUnknownName) {
-			return newProblem(http.StatusUnprocessableEntity, fmt.Sprintf("%.60s", field),
-				"is not a known field; the fields are "+strings.Join(fieldNames(body), ", "))
-		}
-		return newProblem(http.StatusUnprocessableEntity, field, "has "+articles[wrong.JSONKind]+" where "+kindOf(wrong.GoType)+" belongs")
+	// Our bodies are flat, so whatever lies deeper is part of the first field's value.
+	switch path := slices.Collect(wrong.JSONPointer.Tokens()); {
+	case len(path) == 0:
+		return newProblem(http.StatusUnprocessableEntity, "body", "must be a JSON object, not "+articles[wrong.JSONKind])
+	case errors.Is(wrong, json.ErrUnknownName):
+		return newProblem(http.StatusUnprocessableEntity, fmt.Sprintf("%.60s", path[0]),
+			"is not a known field; the fields are "+strings.Join(fieldNames(body), ", "))
+	default:
+		return newProblem(http.StatusUnprocessableEntity, path[0], "has "+articles[wrong.JSONKind]+" where "+kindOf(wrong.GoType)+" belongs")
 	}
-	return newProblem(http.StatusUnprocessableEntity, "body", "must be a JSON object, not "+articles[wrong.JSONKind])
 }
 
 func notJSON(text []byte) error {

@@ -32,7 +32,7 @@ func openMySQL(cfg config.Config) (pools, error) {
 			"sql_mode":                 "'STRICT_ALL_TABLES'", // and no more, since old tables hold zero dates
 			"autocommit":               "1",
 			"innodb_lock_wait_timeout": "3",
-			"wait_timeout":             "9", // frees the locks of a transaction that froze or was cut off, before ioTimeout lets its process go on
+			"wait_timeout":             "9", // frees the locks of a transaction that froze or was cut off, usually before ioTimeout lets its process go on
 		}
 		maps.Copy(c.Params, cfg.MySQL.Params)
 		maps.Copy(c.Params, session)

@@ -11,6 +11,7 @@ const shortestRun = 8
 
 // among is the condition for the rows that have these ids. MySQL descends its tree for each id of a list, but only once for a range.
 // It locks one row past a range's end, which could be somebody's open INSERT, so the last id of a run stays in the list.
+// If that row has been deleted, the statement may still wait for the INSERT.
 func (s *Store) among(ids []int64) string {
 	if s.cfg.MySQL == nil {
 		return "id IN " + list(ids)

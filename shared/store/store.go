@@ -42,7 +42,7 @@ type Store struct {
 type pools struct {
 	writer  *sql.DB
 	reader  *sql.DB
-	glancer *sql.DB // sees uncommitted changes; one connection for admission, and one for counts
+	glancer *sql.DB // sees uncommitted changes; two connections, so that people's counts leave one for the relay
 	walker  *sql.DB // in UTC, where no hour comes twice; small, so that searches cannot crowd out delivery
 	schema  *sql.DB // without time-outs
 }

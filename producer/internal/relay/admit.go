@@ -70,6 +70,7 @@ func (a *admission) pass(ctx context.Context) (time.Duration, error) {
 		a.lastSlack = time.Now()
 	}
 	// The lanes with a few rows go by themselves: they do not wait for a backlog's batch, and leave it the room that they do not use.
+	// They keep that room as credit too, so a burst can pass the budget by the slack, once.
 	admitted, byBacklog := 0, batch.Group(turn, isBacklogged)
 	for _, lanes := range [][]*lane{byBacklog[false], byBacklog[true]} {
 		n, err := a.serve(ctx, lanes, a.allot(lanes, destinations, slack-admitted))

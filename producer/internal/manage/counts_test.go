@@ -31,9 +31,8 @@ func TestOnlyALargeCountIsReused(t *testing.T) {
 
 func TestASlowCountHoldsNobodyPastTheirDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		cache, counted := newCountCache(), make(chan int)
-		defer close(counted)
-		read := func(context.Context, webhook.Status) (int, error) { return <-counted, nil }
+		cache := newCountCache()
+		read := func(context.Context, webhook.Status) (int, error) { <-t.Context().Done(); return 0, context.Canceled }
 		go func() { _, _ = cache.get(t.Context(), webhook.Pending, read) }()
 		synctest.Wait()
 

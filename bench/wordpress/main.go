@@ -1,10 +1,11 @@
-// Command wordpress measures what the plugin adds to saving a post. One site serves every request,
-// and a header decides whether the plugin is loaded, so that both sides meet the same conditions.
+// Command wordpress measures what the plugin adds to saving a post and to renaming a term. One site serves
+// every request, and a header decides whether the plugin is loaded, so that both sides meet the same conditions.
 package main
 
 import (
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"slices"
@@ -31,16 +32,18 @@ var setups = []setup{
 
 func main() {
 	posts := flag.Int("posts", 200, "posts for each side of each line; each is published, then edited")
+	tagged := flag.Int("tagged", 10_000, "posts that have the term which is renamed")
+	renames := flag.Int("renames", 100, "renames for each side of each line")
 	flag.Parse()
-	if *posts < 1 {
-		log.Fatal("-posts must be at least 1")
+	if min(*posts, *tagged, *renames) < 0 {
+		log.Fatal("a count cannot be negative; -posts 0 and -renames 0 leave a table out")
 	}
-	if err := run(*posts); err != nil {
+	if err := run(*posts, *tagged, *renames); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(posts int) error {
+func run(posts, tagged, renames int) error {
 	mysql, err := rig.StartMariaDB()
 	if err != nil {
 		return err
@@ -52,18 +55,32 @@ func run(posts int) error {
 	}
 	defer core.Close()
 
+	if posts > 0 {
+		const head = "Engine\tPublish, ms: without, with\tRatio\tEdit, ms: without, with\tRatio\tArrival, ms: median, worst"
+		if err := printTable(head, func(s setup, table io.Writer) error { return s.reportSaves(table, core, posts) }); err != nil {
+			return err
+		}
+	}
+	if renames > 0 {
+		const head = "Posts\tRename, ms: without, with\tRatio\tAll events arrive, s\tPeak memory of PHP, MiB"
+		return printTable(head, func(s setup, table io.Writer) error { return s.reportRenames(table, core, tagged, renames) })
+	}
+	return nil
+}
+
+func printTable(head string, report func(setup, io.Writer) error) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	defer table.Flush()
-	fmt.Fprintln(table, "Handed over by\tEngine\tPublish, ms: without, with\tRatio\tEdit, ms: without, with\tRatio\tArrival, ms: median, worst")
+	fmt.Fprintln(table, "Handed over by\t"+head)
 	for _, s := range setups {
-		if err := s.report(table, core, posts); err != nil {
+		if err := report(s, table); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
 	return nil
 }
 
-func (s setup) report(table *tabwriter.Writer, core *wp.Core, posts int) error {
+func (s setup) reportSaves(table io.Writer, core *wp.Core, posts int) error {
 	b := &blog{}
 	defer b.close()
 	if err := b.open(core, s); err != nil {

@@ -39,6 +39,8 @@ func TestAdmin(t *testing.T) {
 		{"what others wrote stays text", escaping},
 		{"choosing events", choosingEvents},
 		{"searching the log", searching},
+		{"triggers are added, shown and removed", triggersScreen},
+		{"an update from the release keeps the outbox", updating},
 		{"Site Health", siteHealth},
 		{"in Portuguese", portuguese},
 		{"deactivating keeps the data and deleting removes it", leaving},
@@ -74,6 +76,7 @@ func connectionTest(t *testing.T, b *blog, admin session) {
 	require.Contains(t, save(" "+b.engineURL()+"/v1/ ", " Bearer "+rig.Token+"\n", ""), "scope “admin”.")
 	page := save(b.engineURL(), "", "")
 	require.Contains(t, page, "scope “admin”.", "an empty field keeps the key")
+	require.Contains(t, admin.get(t, endpointsPage), "All sites that use this engine without a tenant share their endpoints")
 	require.NotContains(t, page, rig.Token)
 }
 
@@ -147,6 +150,16 @@ func searching(t *testing.T, b *blog, admin session) {
 	}
 }
 
+func updating(t *testing.T, b *blog, _ session) {
+	b.news(t)
+	b.php(t, `$wpdb->query('DROP TABLE wp_hookqueue_sweeps, wp_hookqueue_announcements');
+		update_option('hookqueue_version', '0.1.0');
+		$wpdb->insert('wp_hookqueue_outbox', ['created' => time(), 'message' => '["events","[1]",{"type":"a.old","idempotency_key":"old"}]']);`)
+	b.php(t, `hookqueue_flush();`)
+	b.awaitRelay(t)
+	require.Equal(t, "[1]", b.receiver.Await(t, b.seen+1)[b.seen].Payload)
+}
+
 func siteHealth(t *testing.T, b *blog, admin session) {
 	page := admin.get(t, "site-health.php")
 	for _, words := range []string{"engine is reachable", "leave the outbox in time", "WP-Cron watches over"} {
@@ -174,7 +187,7 @@ func leaving(t *testing.T, b *blog, _ session) {
 	const traces = `echo $wpdb->get_var("SELECT COUNT(*) FROM wp_options WHERE option_name LIKE 'hookqueue%%'"), ' ',
 		count($wpdb->get_col("SHOW TABLES LIKE '%%hookqueue%%'")), ' ', (int) wp_next_scheduled('hookqueue_relay');`
 	b.php(t, `require_once ABSPATH . 'wp-admin/includes/plugin.php'; deactivate_plugins('hookqueue/hookqueue.php');`)
-	require.Equal(t, "5 1 0", b.php(t, traces))
+	require.Equal(t, "9 3 0", b.php(t, traces))
 	require.Equal(t, 1, b.outbox(t, "TRUE"))
 
 	b.php(t, `require_once ABSPATH . 'wp-admin/includes/plugin.php'; uninstall_plugin('hookqueue/hookqueue.php');`)

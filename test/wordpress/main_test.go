@@ -2,12 +2,14 @@
 package wordpress
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"fmt"
 	"log"
 	"maps"
 	"net/http"
+	"os"
 	"regexp"
 	"strconv"
 	"testing"
@@ -62,10 +64,16 @@ type blog struct {
 	receiver *rig.Receiver
 	secret   string
 	seen     int
+	proxyURL string
 }
 
 // bareBlog has no plugin, no web server and no running engine yet. Through the endpoint, the engine has a store of its own.
 func bareBlog(t *testing.T, m mode, prefix string, more ...wp.Constants) *blog {
+	t.Helper()
+	return bareBlogOn(t, core, m, prefix, more...)
+}
+
+func bareBlogOn(t *testing.T, core *wp.Core, m mode, prefix string, more ...wp.Constants) *blog {
 	t.Helper()
 	b := &blog{prefix: prefix, receiver: rig.NewReceiver(t)}
 	settings := rig.Settings{"LISTEN": rig.FreeAddr(), "TABLE_PREFIX": prefix}
@@ -80,6 +88,9 @@ func bareBlog(t *testing.T, m mode, prefix string, more ...wp.Constants) *blog {
 	require.NoError(t, err)
 	if m == viaEndpoint {
 		b.store = rig.NewSite(t, rig.Stack{}, settings)
+	}
+	if os.Getenv("HQ_ENGINE_HTTPS") != "" {
+		b.behindHTTPS(t)
 	}
 	t.Cleanup(func() {
 		b.Stop()
@@ -105,7 +116,8 @@ func servedBlog(t *testing.T, m mode, serve func(*wp.Site) error) *blog {
 	return b
 }
 
-func (b *blog) engineURL() string { return "http://" + b.store.Settings["LISTEN"] }
+// engineURL is the engine as the site reaches it.
+func (b *blog) engineURL() string { return cmp.Or(b.proxyURL, "http://"+b.store.Settings["LISTEN"]) }
 
 func (b *blog) connect(t *testing.T, m mode) {
 	t.Helper()
@@ -167,6 +179,16 @@ func (b *blog) outbox(t *testing.T, condition string) (rows int) {
 	return rows
 }
 
+// awaitRelay looks at the sweeps first, since they fill the outbox.
+func (b *blog) awaitRelay(t *testing.T) {
+	t.Helper()
+	rig.Eventually(t, "the sweeps are done and the outbox is empty", func() bool {
+		var sweeps int
+		require.NoError(t, b.db.QueryRow("SELECT COUNT(*) FROM "+b.prefix+"hookqueue_sweeps").Scan(&sweeps))
+		return sweeps == 0 && b.outbox(t, "refused = 0") == 0
+	})
+}
+
 // An event is the payload of a built-in event.
 type event struct {
 	Type, Timestamp, Site string
@@ -178,7 +200,7 @@ type event struct {
 // So an empty result proves that nothing was published.
 func (b *blog) news(t *testing.T) []event {
 	t.Helper()
-	rig.Eventually(t, "the outbox is empty", func() bool { return b.outbox(t, "refused = 0") == 0 })
+	b.awaitRelay(t)
 	published := b.store.Int(t, "SELECT COUNT(*) FROM "+b.prefix+"webhook_events")
 	requests := b.receiver.Await(t, published)
 	require.Len(t, requests, published)

@@ -1,10 +1,10 @@
 package wordpress
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
 	"net/url"
 	"os"
 	"strings"
@@ -76,6 +76,21 @@ func TestWhereWorkCannotFollowTheResponseARequestOfItsOwnRelays(t *testing.T) {
 
 	stranger := rig.Client{URL: b.URL(), Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
 	stranger.Call(t, http.StatusForbidden, "POST /wp-admin/admin-ajax.php?action=hookqueue_relay", "key=guess")
+
+	t.Run("behind basic authentication", func(t *testing.T) {
+		admin := b.logIn(t, "admin")
+		require.Contains(t, admin.get(t, "site-health.php"), "The site can call itself")
+
+		require.NoError(t, b.RequireLogin("staff", "it's:open"))
+		stranger.Call(t, http.StatusUnauthorized, "GET /index.php", nil)
+		staff := b.REST()
+		staff.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte("staff:it's:open")))
+		staff.Call(t, http.StatusCreated, "POST /wp/v2/posts", rig.JSON{"title": "Guarded", "status": "publish"})
+		require.Len(t, b.news(t), 1)
+
+		admin.admin = strings.Replace(admin.admin, "//", "//"+url.UserPassword("staff", "it's:open").String()+"@", 1)
+		require.Contains(t, admin.get(t, "site-health.php"), "asks for a password (basic authentication)")
+	})
 }
 
 // With a time-out longer than the test's patience, a save that waited for the engine would never end,
@@ -169,15 +184,6 @@ func TestRelay(t *testing.T) {
 		admin.submit(t, "admin.php?page=hookqueue-outbox", "discard", nil)
 		require.Equal(t, 1, b.outbox(t, "TRUE"))
 	})
-}
-
-func (b *blog) behindProxy(t *testing.T, handle func(w http.ResponseWriter, r *http.Request, engine http.Handler)) {
-	target, err := url.Parse(b.engineURL())
-	require.NoError(t, err)
-	engine := httputil.NewSingleHostReverseProxy(target)
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, engine) }))
-	t.Cleanup(proxy.Close)
-	require.NoError(t, b.Define(wp.Constants{"HOOKQUEUE_URL": proxy.URL}))
 }
 
 func TestWithASharedDatabaseTheOutboxCoversForMissingTables(t *testing.T) {

@@ -57,7 +57,7 @@ func scheduledPost(t *testing.T, b *blog) {
 	require.Empty(t, b.news(t))
 
 	b.php(t, `$wpdb->update($wpdb->posts, ['post_date' => '2020-01-01', 'post_date_gmt' => '2020-01-01'], ['ID' => %d]);
-		_set_cron_array([]); wp_schedule_single_event(time() - 1, 'publish_future_post', [%[1]d]);`, id)
+		clean_post_cache(%[1]d); _set_cron_array([]); wp_schedule_single_event(time() - 1, 'publish_future_post', [%[1]d]);`, id)
 	rig.Client{URL: b.URL()}.Call(t, http.StatusOK, "GET /wp-cron.php", nil)
 	b.receiver.Await(t, b.seen+1)
 	b.expect(t, "post.published", id, rig.JSON{"title": "Later", "published_at": "2020-01-01T00:00:00Z"})

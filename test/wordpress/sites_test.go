@@ -1,9 +1,12 @@
 package wordpress
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -19,6 +22,7 @@ func (b *blog) move(t *testing.T) {
 	b.Addr = rig.FreeAddr()
 	_, err := b.db.Exec("UPDATE wp_options SET option_value = REPLACE(option_value, ?, ?)", old, b.Addr)
 	require.NoError(t, err)
+	b.php(t, `wp_cache_delete('alloptions', 'options');`)
 	require.NoError(t, b.Serve())
 }
 
@@ -41,7 +45,34 @@ func TestACopySendsNothingUntilAnAdministratorSaysSo(t *testing.T) {
 		b.publish(t, "Only a test")
 		b.logIn(t, "admin").submit(t, "edit.php", "discard_and_trust", nil)
 		b.expect(t, "post.published", b.publish(t, "For real"), nil)
+
+		t.Run("a second address is the same site", func(t *testing.T) { secondAddress(t, b) })
 	})
+}
+
+func secondAddress(t *testing.T, b *blog) {
+	require.NoError(t, b.Define(wp.Constants{"HQ_ADDRESS": b.Addr}))
+	require.NoError(t, b.MustUse("hosts", `define('WP_HOME', 'http://' . $_SERVER['HTTP_HOST']); define('WP_SITEURL', WP_HOME);`))
+	first, second := b.Addr, strings.Replace(b.Addr, "127.0.0.1", "localhost", 1)
+	id := b.publish(t, "At both")
+	b.news(t)
+	edit := func(addr, title string) {
+		b.Addr = addr
+		b.REST().Call(t, http.StatusOK, fmt.Sprint("POST /wp/v2/posts/", id), rig.JSON{"title": title})
+	}
+
+	edit(second, "Held")
+	require.Equal(t, 1, b.outbox(t, "TRUE"))
+	require.NotContains(t, b.logIn(t, "admin").submit(t, "edit.php", "trust_also", nil), "Webhooks are on hold")
+	require.Equal(t, "http://"+first, b.expect(t, "post.updated", id, rig.JSON{"title": "Held"}).Site)
+
+	for _, addr := range []string{second, first} {
+		edit(addr, addr)
+		got := b.expect(t, "post.updated", id, rig.JSON{"title": addr, "url": fmt.Sprintf("http://%s/?p=%d", first, id)})
+		require.Equal(t, "http://"+first, got.Site)
+	}
+	keys := b.store.Strings(t, "SELECT ordering_key FROM wp_webhook_events ORDER BY id DESC LIMIT 4")
+	require.Subset(t, keys[:1], keys, "one order for the post")
 }
 
 func TestNetwork(t *testing.T) {
@@ -76,6 +107,15 @@ func TestNetwork(t *testing.T) {
 
 		b.php(t, `add_user_to_blog(%d, %d, 'author');`, shop, user)
 		require.Equal(t, b.URL()+"/shop", b.expect(t, "user.created", user, rig.JSON{"roles": []string{"author"}}).Site)
+
+		b.php(t, `switch_to_blog(%d); wp_update_term(1, 'category', ['name' => 'Shop news']); restore_current_blog(); hookqueue_flush();
+			$wpdb->query('UPDATE net_hookqueue_sweeps SET created = 1'); hookqueue_flush();`, shop)
+		swept := b.news(t)
+		require.NotEmpty(t, swept, "another site does a sweep that has waited")
+		for _, got := range swept {
+			require.Equal(t, b.URL()+"/shop", got.Site)
+			require.Contains(t, got.raw, "Shop news")
+		}
 
 		log := b.logIn(t, "admin").get(t, "admin.php?page=hookqueue&object=post&search=500")
 		require.Contains(t, log, "On 1")

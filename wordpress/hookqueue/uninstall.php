@@ -11,4 +11,4 @@ defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
 
 require_once __DIR__ . '/includes/autoload.php';
 
-( new Hookqueue\Installer( new Hookqueue\Outbox( $GLOBALS['wpdb'] ) ) )->uninstall();
+( new Hookqueue\Installer() )->uninstall();

@@ -21,17 +21,20 @@ type Core struct {
 	MySQL *rig.MySQL
 	Zip   string
 
-	dir string
+	dir   string
+	cache *objectCache
 }
 
 // NewCore copies Debian's WordPress, or the tree that HQ_WORDPRESS names, and packs the plugin.
+// HQ_REDIS_CACHE names a copy of the Redis Object Cache plugin, which then gives every site a persistent cache.
 func NewCore(mysql *rig.MySQL) (*Core, error) {
 	dir, err := os.MkdirTemp("", "hq-wordpress-")
 	if err != nil {
 		return nil, err
 	}
 	c := &Core{MySQL: mysql, Zip: filepath.Join(dir, "hookqueue-wordpress.zip"), dir: dir}
-	if err := c.fill(cmp.Or(os.Getenv("HQ_WORDPRESS"), "/usr/share/wordpress")); err != nil {
+	c.cache, err = startObjectCache(os.Getenv("HQ_REDIS_CACHE"))
+	if err := errors.Join(err, c.fill(cmp.Or(os.Getenv("HQ_WORDPRESS"), "/usr/share/wordpress"))); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -59,7 +62,19 @@ func (c *Core) fill(source string) error {
 }
 
 // Close deletes the copy and the folders of all sites.
-func (c *Core) Close() { _ = os.RemoveAll(c.dir) }
+func (c *Core) Close() {
+	if c.cache != nil {
+		c.cache.server.Kill()
+	}
+	_ = os.RemoveAll(c.dir)
+}
+
+// On gives the same WordPress with another database server. Only the first is to be closed.
+func (c *Core) On(mysql *rig.MySQL) *Core {
+	other := *c
+	other.MySQL = mysql
+	return &other
+}
 
 func (c *Core) root() string { return filepath.Join(c.dir, "wordpress") }
 

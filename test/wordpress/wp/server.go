@@ -2,6 +2,8 @@ package wp
 
 import (
 	"cmp"
+	"crypto/sha1"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -35,7 +37,8 @@ func (s *Site) ServeWithApache() error {
 	if err != nil {
 		return err
 	}
-	if err := s.configure(map[string]any{"ModPHP": php, "ApacheModules": []string{"mpm_prefork", "authz_core", "env"}}, "apache.conf"); err != nil {
+	modules := []string{"mpm_prefork", "authz_core", "env", "auth_basic", "authn_core", "authn_file", "authz_user"}
+	if err := s.configure(map[string]any{"ModPHP": php, "ApacheModules": modules}, "apache.conf"); err != nil {
 		return err
 	}
 	if os.Geteuid() == 0 { // Apache's workers give up root.
@@ -44,6 +47,16 @@ func (s *Site) ServeWithApache() error {
 		}
 	}
 	return s.start(exec.Command("/usr/sbin/apache2", "-DFOREGROUND", "-f", filepath.Join(s.Dir, "apache.conf")))
+}
+
+// RequireLogin puts a site that Apache serves behind basic authentication.
+func (s *Site) RequireLogin(user, password string) error {
+	return write(filepath.Join(s.Dir, "htpasswd"), fmt.Sprintf("%s:{SHA}%s\n", user, htpasswdHash(password)))
+}
+
+func htpasswdHash(password string) string {
+	sum := sha1.Sum([]byte(password))
+	return base64.StdEncoding.EncodeToString(sum[:])
 }
 
 func newest(pattern string) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -18,6 +19,9 @@ import (
 
 // Password belongs to the user "admin" of every site.
 const Password = "password-of-the-test-administrator"
+
+// deprecations are many when WordPress is older than PHP, and would hide the cause of a failure.
+var deprecations = regexp.MustCompile(`.*PHP Deprecated.*\n`)
 
 // Constants go into wp-config.php. HQ_PREFIX is the table prefix.
 type Constants map[string]any
@@ -53,6 +57,9 @@ func (c *Core) Install(database string, constants Constants) (*Site, error) {
 	_, err = s.php(`define('WP_INSTALLING', true); define('WP_SITEURL', 'http://`+s.Addr+`');`,
 		`require ABSPATH . 'wp-admin/includes/upgrade.php';
 		wp_install('Test', 'admin', 'admin@example.test', false, '', '`+Password+`');`)
+	if err == nil && c.cache != nil {
+		err = c.cache.addTo(s)
+	}
 	return s, err
 }
 
@@ -106,7 +113,7 @@ func (s *Site) php(before, code string) (string, error) {
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("php: %w\n%.2000s\n%s\n%s", err, out, &complaints, s.Log())
+		err = fmt.Errorf("php: %w\n%.2000s\n%s\n%s", err, out, &complaints, deprecations.ReplaceAllString(s.Log(), ""))
 	}
 	return string(out), err
 }

@@ -11,6 +11,7 @@ final class Client {
 
 	private const TIMEOUT_SECONDS  = 3;
 	private const BYTES_PER_SECOND = 256 * KB_IN_BYTES;
+	private const LONGEST_PAUSE    = HOUR_IN_SECONDS;
 
 	/**
 	 * @param array<int, Message> $messages All of one kind.
@@ -25,6 +26,17 @@ final class Client {
 		}
 		$verdict = fn( $result ): ?Failure => isset( $result['id'] ) ? null : $this->problem( (int) ( $result['error']['status'] ?? 0 ), (array) ( $result['error'] ?? array() ) );
 		return array_combine( array_keys( $messages ), array_map( $verdict, $results ) );
+	}
+
+	/**
+	 * @return array{scope: string, version: string, tenant: string} What the engine knows of the API key.
+	 */
+	public function whoami(): array {
+		$key = $this->get( '/v1/whoami' );
+		if ( ! isset( $key['scope'], $key['version'] ) ) {
+			throw $this->stranger( 200 );
+		}
+		return array( 'tenant' => (string) ( $key['tenant'] ?? Tenant::NONE ) ) + $key;
 	}
 
 	/**
@@ -63,37 +75,46 @@ final class Client {
 		if ( 'GET' !== $method && Site::is_copy() ) {
 			throw new Failure( 'copy', __( 'This site looks like a copy, so it changes nothing in the engine.', 'hookqueue' ) );
 		}
-		// Not wp_safe_remote_request(): the engine usually has a private address, and an administrator chose it.
-		$response = wp_remote_request(
-			Settings::url() . $path,
-			array(
-				'method'      => $method,
-				'body'        => '' === $body ? null : $body,
-				'timeout'     => self::TIMEOUT_SECONDS + intdiv( strlen( $body ), self::BYTES_PER_SECOND ),
-				'redirection' => 0,
-				'user-agent'  => 'hookqueue-wordpress/' . VERSION,
-				'headers'     => array(
-					'Authorization' => 'Bearer ' . Settings::token(),
-					'Content-Type'  => 'application/json',
-				),
-			)
+		$args = array(
+			'method'      => $method,
+			'body'        => '' === $body ? null : $body,
+			'timeout'     => self::TIMEOUT_SECONDS + intdiv( strlen( $body ), self::BYTES_PER_SECOND ),
+			'redirection' => 0,
+			'user-agent'  => 'hookqueue-wordpress/' . VERSION,
+			'headers'     => array(
+				'Authorization' => 'Bearer ' . Settings::token(),
+				'Content-Type'  => 'application/json',
+			),
 		);
+		// Not wp_safe_remote_request(): the engine usually has a private address, and an administrator chose it.
+		$response = Own_Work::run( fn() => wp_remote_request( Settings::url() . $path, $args ) );
 		if ( is_wp_error( $response ) ) {
 			/* translators: 1: the engine's URL, 2: the network error. */
 			throw new Failure( 'unreachable', sprintf( __( 'The engine at %1$s does not answer. Check that it runs, and that this server can reach that address. (%2$s)', 'hookqueue' ), Settings::url(), $response->get_error_message() ) );
 		}
-		return $this->read( (int) wp_remote_retrieve_response_code( $response ), wp_remote_retrieve_body( $response ) );
+		return $this->read( $response );
 	}
 
 	/**
+	 * @param array<string, mixed> $response
 	 * @return array<string, mixed>
 	 */
-	private function read( int $status, string $body ): array {
-		$answer = 204 === $status ? array() : json_decode( $body, true, 512, JSON_BIGINT_AS_STRING );
-		if ( $status >= 300 || ! is_array( $answer ) ) {
-			throw $this->problem( $status, (array) $answer );
+	private function read( array $response ): array {
+		$status = (int) wp_remote_retrieve_response_code( $response );
+		$answer = 204 === $status ? array() : json_decode( wp_remote_retrieve_body( $response ), true, 512, JSON_BIGINT_AS_STRING );
+		if ( $status < 300 && is_array( $answer ) ) {
+			return $answer;
 		}
-		return $answer;
+		$failure = $this->problem( $status, (array) $answer );
+		$asked   = current( (array) wp_remote_retrieve_header( $response, 'retry-after' ) );
+		if ( 429 === $status && '' !== $asked ) {
+			$failure->retry_after = $this->pause( is_numeric( $asked ) ? (int) $asked : (int) strtotime( $asked ) - time() );
+		}
+		throw $failure;
+	}
+
+	private function pause( int $seconds ): int {
+		return max( 1, min( $seconds, self::LONGEST_PAUSE ) );
 	}
 
 	/**
@@ -112,18 +133,20 @@ final class Client {
 			return new Failure( 'scope', __( 'The API key’s scope does not allow this. Hookqueue, Settings lists the scope that each task needs.', 'hookqueue' ), $status );
 		}
 		$causes = array_merge( array( $problem['detail'] ?? $problem['title'] ), array_column( (array) ( $problem['errors'] ?? array() ), 'message' ) );
-		return new Failure(
-			in_array( $status, array( 400, 409, 413, 422 ), true ) ? 'refused' : 'unavailable',
-			/* translators: %s: the engine's own words, in English. */
-			sprintf( __( 'The engine said: %s', 'hookqueue' ), implode( '; ', array_unique( $causes ) ) ),
-			$status
-		);
+		/* translators: %s: the engine's own words, in English. */
+		$words   = sprintf( __( 'The engine said: %s', 'hookqueue' ), implode( '; ', array_unique( $causes ) ) );
+		$failure = new Failure( in_array( $status, array( 400, 409, 413, 422 ), true ) ? 'refused' : 'unavailable', $words, $status );
+		if ( 429 === $status ) {
+			// An item of a batch has no Retry-After, only these words.
+			$failure->retry_after = $this->pause( preg_match( '/ in (\d+) s\b/', (string) $causes[0], $found ) ? (int) $found[1] : 0 );
+		}
+		return $failure;
 	}
 
 	/**
 	 * Describes an answer that did not come from the engine.
 	 */
-	public function stranger( int $status ): Failure {
+	private function stranger( int $status ): Failure {
 		if ( 413 === $status ) {
 			return new Failure( 'refused', __( 'A proxy in front of the engine refused the request as too large.', 'hookqueue' ), $status );
 		}

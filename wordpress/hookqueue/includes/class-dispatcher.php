@@ -11,12 +11,12 @@ final class Dispatcher {
 
 	private Outbox $outbox;
 	private Engine_Tables $tables;
-	private Waker $waker;
+	private Tenant $tenant;
 
-	public function __construct( Outbox $outbox, Engine_Tables $tables, Waker $waker ) {
+	public function __construct( Outbox $outbox, Engine_Tables $tables, Tenant $tenant ) {
 		$this->outbox = $outbox;
 		$this->tables = $tables;
-		$this->waker  = $waker;
+		$this->tenant = $tenant;
 	}
 
 	/**
@@ -27,16 +27,16 @@ final class Dispatcher {
 		if ( ! Settings::is_set_up() ) {
 			throw new Failure( 'not_set_up', __( 'No engine is set up. Give its URL under Hookqueue, Settings.', 'hookqueue' ) );
 		}
-		if ( ! $this->store_in_engine( $messages ) ) {
-			$this->outbox->add( $messages );
-			$this->waker->wake_after_response();
+		if ( ! Own_Work::run( fn(): bool => $this->store_in_engine( $messages ) ) ) {
+			Own_Work::run( fn() => $this->outbox->add( $messages ) );
+			do_action( Waker::WANTED );
 		}
 		return true;
 	}
 
 	/**
-	 * Even with a shared database the outbox takes over while the engine's tables are missing, and until it is
-	 * empty again, so that nothing overtakes what waits there.
+	 * Even with a shared database the outbox takes over while the engine's tables are missing or the tenant is
+	 * unknown, and until it is empty again, so that nothing overtakes what waits there.
 	 *
 	 * @param Message[] $messages
 	 */
@@ -44,8 +44,12 @@ final class Dispatcher {
 		if ( ! Settings::shares_database() || Site::is_copy() || $this->outbox->has_waiting() ) {
 			return false;
 		}
+		$tenant = $this->tenant->known();
+		if ( null === $tenant ) {
+			return false;
+		}
 		try {
-			$this->tables->insert( $messages );
+			$this->tables->insert( $messages, $tenant );
 			return true;
 		} catch ( Failure $failure ) {
 			return false;

@@ -4,6 +4,8 @@ declare( strict_types = 1 );
 
 namespace Hookqueue;
 
+use Hookqueue\Database\Bulk_Insert;
+use Hookqueue\Database\Sql;
 use wpdb;
 
 /**
@@ -11,9 +13,13 @@ use wpdb;
  */
 final class Engine_Tables {
 
-	private const EVENT_COLUMNS   = 'type, payload, ordering_key, idempotency_key';
-	private const WEBHOOK_COLUMNS = 'url, payload, ordering_key, idempotency_key, headers, next_attempt_at';
-	private const NARROW_URL      = 255;
+	private const NARROW_URL    = 255;
+	private const NO_SUCH_TABLE = 1146;
+
+	/**
+	 * Errors that pass by themselves: locks, a full disk, time limits, a lost connection.
+	 */
+	private const PASSING_ERRORS = array( 1020, 1021, 1114, 1205, 1213, 1317, 1969, 2006, 2013, 3024 );
 
 	private wpdb $db;
 
@@ -30,26 +36,76 @@ final class Engine_Tables {
 	}
 
 	/**
-	 * A message whose idempotency key is there already is left out.
+	 * True of an engine that is older than tenants, too. False when the tables cannot tell.
+	 */
+	public function have_no_tenants(): bool {
+		$found = Sql::quietly( "SELECT 1 FROM `{$this->prefix()}webhook_tenants` LIMIT 1" );
+		return 0 === $found || ( self::NO_SUCH_TABLE === Sql::error_number() && $this->exist() );
+	}
+
+	/**
+	 * A message whose idempotency key is there already is left out. A Failure has the reason `refused` if a row is to blame.
 	 *
 	 * @param Message[] $messages All of one kind.
 	 */
-	public function insert( array $messages ): void {
-		$head = Message::EVENT === reset( $messages )->kind
-			? "INSERT INTO `{$this->prefix()}webhook_events` (" . self::EVENT_COLUMNS . ')'
-			: "INSERT INTO `{$this->prefix()}webhook_queue` (" . self::WEBHOOK_COLUMNS . ')';
-		Bulk_Insert::run( $this->db, $head, array_map( array( $this, 'row' ), $messages ), 'ON DUPLICATE KEY UPDATE id = id' );
+	public function insert( array $messages, string $tenant ): void {
+		$rows    = array_map( fn( Message $message ): array => $this->row( $message, $tenant ), $messages );
+		$table   = $this->prefix() . ( Message::EVENT === reset( $messages )->kind ? 'webhook_events' : 'webhook_queue' );
+		$columns = array_keys( reset( $rows ) );
+		$head    = "INSERT INTO `$table` (" . implode( ', ', $columns ) . ')';
+		try {
+			$tuples = array_map( fn( array $row ): string => '(' . implode( ', ', $row ) . ')', $rows );
+			Bulk_Insert::run( $this->db, $head, $tuples, 'ON DUPLICATE KEY UPDATE id = id' );
+		} catch ( Failure $failure ) {
+			$is_the_rows = ! in_array( $failure->getCode(), self::PASSING_ERRORS, true ) && $this->takes_inserts( $head, count( $columns ) );
+			throw $is_the_rows ? new Failure( 'refused', $failure->getMessage() ) : $failure;
+		}
 	}
 
-	private function row( Message $message ): string {
+	/**
+	 * Tries the statement with no rows. That fails too if the table, a column or a GRANT is missing, or the server is read-only.
+	 */
+	private function takes_inserts( string $head, int $columns ): bool {
+		return false !== Sql::quietly( "$head SELECT " . implode( ', ', array_fill( 0, $columns, 'NULL' ) ) . ' FROM DUAL WHERE FALSE' );
+	}
+
+	/**
+	 * @return array<string, string> SQL values by column.
+	 */
+	private function row( Message $message, string $tenant ): array {
 		$fields = $message->fields;
-		$values = array_map( array( $this, 'text' ), array( $message->title(), $message->payload, $fields['ordering_key'] ?? null, $fields['idempotency_key'] ) );
-		if ( Message::WEBHOOK === $message->kind ) {
-			$this->check_fit( $fields['url'] );
-			$values[] = $this->text( isset( $fields['headers'] ) ? wp_json_encode( (object) $fields['headers'] ) : null );
-			$values[] = isset( $fields['deliver_at'] ) ? sprintf( 'FROM_UNIXTIME(%d)', strtotime( $fields['deliver_at'] ) ) : 'NULL';
+		$row    = $this->payload( $message->payload ) + array(
+			'ordering_key'    => $this->text( $fields['ordering_key'] ?? null ),
+			'idempotency_key' => $this->text( $fields['idempotency_key'] ),
+		);
+		// An engine that is older than tenants lacks the column.
+		if ( Tenant::NONE !== $tenant ) {
+			$row['hookqueue_tenant'] = $this->text( $tenant );
 		}
-		return '(' . implode( ', ', $values ) . ')';
+		if ( Message::EVENT === $message->kind ) {
+			return $row + array( 'type' => $this->text( $fields['type'] ) );
+		}
+		$this->check_fit( $fields['url'] );
+		return $row + array(
+			'url'             => $this->text( $fields['url'] ),
+			'headers'         => $this->text( isset( $fields['headers'] ) ? wp_json_encode( (object) $fields['headers'] ) : null ),
+			'next_attempt_at' => isset( $fields['deliver_at'] ) ? sprintf( 'FROM_UNIXTIME(%d)', strtotime( $fields['deliver_at'] ) ) : 'NULL',
+		);
+	}
+
+	/**
+	 * MySQL rewrites JSON, so there the engine sends the bytes in `body`. Naming that column as a value saves sending them twice.
+	 *
+	 * @return array<string, string>
+	 */
+	private function payload( string $json ): array {
+		if ( false !== stripos( (string) $this->db->db_server_info(), 'MariaDB' ) ) {
+			return array( 'payload' => $this->text( $json ) );
+		}
+		return array(
+			'body'    => $this->text( $json ),
+			'payload' => 'body',
+		);
 	}
 
 	/**

@@ -8,11 +8,17 @@ use RuntimeException;
 use WP_Error;
 
 /**
- * Something that went wrong, in words fit to show. The exception's code is the engine's HTTP status, if it gave one.
+ * Something that went wrong, in words fit to show. The exception's code is the engine's HTTP status or the
+ * database's error number, if there is one.
  */
 final class Failure extends RuntimeException {
 
 	public string $reason;
+
+	/**
+	 * @var int The seconds that the engine has asked us to wait, or 0.
+	 */
+	public int $retry_after = 0;
 
 	public function __construct( string $reason, string $message, int $status = 0 ) {
 		parent::__construct( $message, $status );

@@ -38,12 +38,26 @@ final class Input {
 	 * @return Message|null Null if a filter dropped the event.
 	 */
 	public static function event( $type, $payload, $args ): ?Message {
-		if ( ! is_string( $type ) || strlen( $type ) > self::MAX_NAME || ! preg_match( '/^[\w-]+(\.[\w-]+)*$/D', trim( $type ) ) ) {
-			throw new Failure( 'invalid_type', __( 'An event type is words of letters, digits, underscores and hyphens, joined by dots, such as order.paid.', 'hookqueue' ) );
-		}
-		$fields = array( 'type' => trim( $type ) ) + self::args( $args, array( 'ordering_key', 'idempotency_key' ) );
+		$fields = array( 'type' => self::type( $type ) ) + self::args( $args, array( 'ordering_key', 'idempotency_key' ) );
 		$json   = Payload::of_event( $fields['type'], $payload );
 		return null === $json ? null : new Message( Message::EVENT, Payload::within_limit( $json ), $fields );
+	}
+
+	/**
+	 * @param mixed $type
+	 */
+	public static function type( $type ): string {
+		if ( ! self::is_type( $type ) ) {
+			throw new Failure( 'invalid_type', __( 'An event type is words of letters, digits, underscores and hyphens, joined by dots, such as order.paid.', 'hookqueue' ) );
+		}
+		return trim( $type );
+	}
+
+	/**
+	 * @param mixed $type
+	 */
+	public static function is_type( $type ): bool {
+		return is_string( $type ) && strlen( $type ) <= self::MAX_NAME && preg_match( '/^[\w-]+(\.[\w-]+)*$/D', trim( $type ) );
 	}
 
 	/**

@@ -5,17 +5,24 @@ declare( strict_types = 1 );
 namespace Hookqueue;
 
 /**
- * Creates the outbox and the cron event, and takes them away.
+ * Creates the plugin's tables and the cron event, and takes them away.
  */
 final class Installer {
 
 	private const VERSION_OPTION = 'hookqueue_version';
 
-	private Outbox $outbox;
+	/**
+	 * Raise it when a table changes.
+	 */
+	private const SCHEMA = 2;
 
-	public function __construct( Outbox $outbox ) {
-		$this->outbox = $outbox;
-	}
+	private const NETWORK_OPTIONS = array(
+		Settings::CONNECTION_OPTION => array(),
+		Site::OPTION                => '',
+		Backoff::OPTION             => array(),
+		Loopback::OPTION            => 0,
+		Tenant::OPTION              => array(),
+	);
 
 	public function register(): void {
 		register_activation_hook( FILE, array( $this, 'install' ) );
@@ -24,10 +31,14 @@ final class Installer {
 	}
 
 	public function install(): void {
-		$this->outbox->create();
+		foreach ( $this->tables() as $table ) {
+			$table->create();
+		}
+		Network_Option::autoload( self::NETWORK_OPTIONS );
 		Site::trust_if_new();
 		add_option( Settings::EVENTS_OPTION, array() );
-		update_option( self::VERSION_OPTION, VERSION );
+		add_option( Triggers\Trigger::OPTION, array() );
+		update_option( self::VERSION_OPTION, $this->version() );
 		Waker::schedule();
 	}
 
@@ -35,7 +46,7 @@ final class Installer {
 	 * Updates, must-use installs and the other sites of a network never see the activation hook.
 	 */
 	public function catch_up(): void {
-		if ( VERSION === get_option( self::VERSION_OPTION ) ) {
+		if ( $this->version() === get_option( self::VERSION_OPTION ) ) {
 			Waker::schedule();
 		} else {
 			$this->install();
@@ -51,16 +62,29 @@ final class Installer {
 	}
 
 	public function uninstall(): void {
-		$this->outbox->drop();
-		foreach ( array( Settings::CONNECTION_OPTION, Site::OPTION, Backoff::OPTION, Loopback::OPTION ) as $option ) {
-			delete_site_option( $option );
+		foreach ( $this->tables() as $table ) {
+			$table->drop();
 		}
+		array_map( 'delete_site_option', array_keys( self::NETWORK_OPTIONS ) );
 		$this->on_every_site(
 			static function (): void {
-				delete_option( Settings::EVENTS_OPTION );
-				delete_option( self::VERSION_OPTION );
+				array_map( 'delete_option', array( Settings::EVENTS_OPTION, Triggers\Trigger::OPTION, Triggers\Log::OPTION, self::VERSION_OPTION ) );
+				delete_post_meta_by_key( Events\Uploads::UNFINISHED );
 			}
 		);
+	}
+
+	/**
+	 * @return Database\Table[]
+	 */
+	private function tables(): array {
+		global $wpdb;
+
+		return array( new Outbox( $wpdb ), new Sweeps\Backlog( $wpdb ), new Events\Announcements( $wpdb ) );
+	}
+
+	private function version(): string {
+		return VERSION . '/' . self::SCHEMA;
 	}
 
 	private function on_every_site( callable $work ): void {

@@ -20,7 +20,33 @@ final class Loopback {
 	 * @return bool False if the site cannot reach itself.
 	 */
 	public static function ask(): bool {
-		return self::ACCEPTED === wp_remote_retrieve_body( self::post( array( 'timeout' => 2 ) ) );
+		return self::is_accepted( self::post( array( 'timeout' => 2 ) + self::login() ) );
+	}
+
+	/**
+	 * Asks as WP-Cron and commands do, which have no visitor's password to pass on.
+	 *
+	 * @return string Why the site cannot reach itself; empty if it can.
+	 */
+	public static function obstacle(): string {
+		$response = self::post( array( 'timeout' => 5 ) );
+		if ( self::is_accepted( $response ) ) {
+			return '';
+		}
+		if ( is_wp_error( $response ) ) {
+			/* translators: %s: a network error. */
+			return sprintf( __( 'The site cannot reach its own address: %s', 'hookqueue' ), $response->get_error_message() );
+		}
+		$status = (int) wp_remote_retrieve_response_code( $response );
+		if ( 401 === $status ) {
+			return __( 'The web server asks for a password (basic authentication). Let requests from the server itself pass without one.', 'hookqueue' );
+		}
+		/* translators: %d: an HTTP status code. */
+		return sprintf( __( 'The site’s request to its own wp-admin/admin-ajax.php got HTTP %d. Check any firewall or security plugin.', 'hookqueue' ), $status );
+	}
+
+	public static function is_this_request(): bool {
+		return wp_doing_ajax() && self::ACTION === ( $_GET['action'] ?? '' );
 	}
 
 	/**
@@ -42,11 +68,11 @@ final class Loopback {
 			array(
 				'blocking' => false,
 				'timeout'  => 1,
-			)
+			) + self::login()
 		);
 		remove_action( 'requests-requests.before_request', $use_socket );
 		if ( is_wp_error( $response ) ) {
-			update_site_option( self::OPTION, time() + 10 * MINUTE_IN_SECONDS );
+			Network_Option::save( self::OPTION, time() + 10 * MINUTE_IN_SECONDS );
 		}
 	}
 
@@ -67,18 +93,36 @@ final class Loopback {
 	}
 
 	/**
+	 * @param array<string, mixed>|\WP_Error $response
+	 */
+	private static function is_accepted( $response ): bool {
+		return self::ACCEPTED === wp_remote_retrieve_body( $response );
+	}
+
+	/**
+	 * A site behind basic authentication wants the password that this request came with.
+	 *
+	 * @return array<string, mixed> Arguments for the request.
+	 */
+	private static function login(): array {
+		if ( ! isset( $_SERVER['PHP_AUTH_USER'], $_SERVER['PHP_AUTH_PW'] ) ) {
+			return array();
+		}
+		$login = wp_unslash( $_SERVER['PHP_AUTH_USER'] . ':' . $_SERVER['PHP_AUTH_PW'] );
+		return array( 'headers' => array( 'Authorization' => 'Basic ' . base64_encode( $login ) ) );
+	}
+
+	/**
 	 * @param array<string, mixed> $args
 	 * @return array<string, mixed>|\WP_Error
 	 */
 	private static function post( array $args ) {
-		$url = admin_url( 'admin-ajax.php?action=' . self::ACTION );
-		return wp_remote_post(
-			$url,
-			$args + array(
-				'body'        => array( 'key' => wp_hash( self::ACTION ) ),
-				'redirection' => 0,
-				'sslverify'   => apply_filters( 'https_local_ssl_verify', false, $url ),
-			)
+		$url   = admin_url( 'admin-ajax.php?action=' . self::ACTION );
+		$args += array(
+			'body'        => array( 'key' => wp_hash( self::ACTION ) ),
+			'redirection' => 0,
+			'sslverify'   => apply_filters( 'https_local_ssl_verify', false, $url ),
 		);
+		return Own_Work::run( fn() => wp_remote_post( $url, $args ) );
 	}
 }

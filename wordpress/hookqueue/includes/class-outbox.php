@@ -4,42 +4,26 @@ declare( strict_types = 1 );
 
 namespace Hookqueue;
 
-use wpdb;
+use Hookqueue\Database\Bulk_Insert;
+use Hookqueue\Database\Sql;
+use Hookqueue\Database\Table;
 
 /**
- * The plugin's own table, one for a whole network. A row is waiting, or refused with the engine's reason.
+ * What the engine has not confirmed yet. A row is waiting, or refused with the engine's reason.
  */
-final class Outbox {
+final class Outbox extends Table {
+
+	protected const NAME    = 'hookqueue_outbox';
+	protected const COLUMNS = 'id bigint(20) unsigned NOT NULL AUTO_INCREMENT,
+		message longtext NOT NULL,
+		created bigint(20) unsigned NOT NULL,
+		refused tinyint(1) NOT NULL DEFAULT 0,
+		reason text,
+		PRIMARY KEY  (id),
+		KEY refused (refused,id)';
 
 	private const BATCH_ROWS  = 100;
 	private const BATCH_BYTES = 512 * KB_IN_BYTES;
-
-	private wpdb $db;
-	private string $table;
-
-	public function __construct( wpdb $db ) {
-		$this->db    = $db;
-		$this->table = $db->base_prefix . 'hookqueue_outbox';
-	}
-
-	public function create(): void {
-		require_once ABSPATH . 'wp-admin/includes/upgrade.php';
-		dbDelta(
-			"CREATE TABLE {$this->table} (
-				id bigint(20) unsigned NOT NULL AUTO_INCREMENT,
-				message longtext NOT NULL,
-				created bigint(20) unsigned NOT NULL,
-				refused tinyint(1) NOT NULL DEFAULT 0,
-				reason text,
-				PRIMARY KEY  (id),
-				KEY refused (refused,id)
-			) {$this->db->get_charset_collate()}"
-		);
-	}
-
-	public function drop(): void {
-		$this->db->query( "DROP TABLE IF EXISTS {$this->table}" );
-	}
 
 	/**
 	 * @param Message[] $messages
@@ -70,21 +54,21 @@ final class Outbox {
 		if ( ! $ids ) {
 			return array();
 		}
-		$rows = $this->db->get_results( "SELECT id, message FROM {$this->table} WHERE {$this->among( $ids )} ORDER BY id" );
+		$rows = $this->db->get_results( "SELECT id, message FROM {$this->table} WHERE id IN " . Sql::in( $ids ) . ' ORDER BY id' );
 		return array_map( array( Message::class, 'thaw' ), array_column( $rows, 'message', 'id' ) );
 	}
 
 	/**
-	 * @param int[] $ids
+	 * Makes the events of one address of the site those of another, so that they keep their place in its order.
 	 */
-	public function remove( array $ids ): void {
-		if ( $ids ) {
-			$this->change( "DELETE FROM {$this->table} WHERE {$this->among( $ids )}" );
-		}
-	}
-
-	public function clear(): void {
-		$this->change( "DELETE FROM {$this->table}" );
+	public function readdress( string $from, string $to ): void {
+		$frozen_site = fn( string $url ): string => substr( (string) wp_json_encode( '"site":' . wp_json_encode( $url, JSON_UNESCAPED_SLASHES ) ), 1, -1 );
+		$this->change(
+			$this->db->prepare(
+				"UPDATE {$this->table} SET message = REPLACE(REPLACE(message, %s, %s), %s, %s)",
+				array( $frozen_site( $from ), $frozen_site( $to ), ':' . Site::mark( $from ) . '"', ':' . Site::mark( $to ) . '"' )
+			)
+		);
 	}
 
 	public function refuse( int $id, string $reason ): void {
@@ -145,19 +129,5 @@ final class Outbox {
 
 	private function lock_name(): string {
 		return "'hookqueue_" . md5( DB_NAME . '.' . $this->table ) . "'";
-	}
-
-	/**
-	 * @param int[] $ids
-	 */
-	private function among( array $ids ): string {
-		return 'id IN (' . implode( ',', array_map( 'intval', $ids ) ) . ')';
-	}
-
-	private function change( string $sql ): void {
-		if ( false === $this->db->query( $sql ) ) {
-			/* translators: %s: the database's error message. */
-			throw new Failure( 'database', sprintf( __( 'The outbox could not be changed: %s', 'hookqueue' ), $this->db->last_error ) );
-		}
 	}
 }

@@ -13,7 +13,7 @@ final class Payload {
 
 	private const MAX_DEPTH = 31;
 
-	private const SECRET_FIELDS = array( 'user_pass', 'user_activation_key', 'post_password' );
+	public const SECRET_FIELDS = array( 'user_pass', 'user_activation_key', 'post_password' );
 
 	/**
 	 * @param mixed $payload

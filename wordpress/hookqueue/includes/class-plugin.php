@@ -15,32 +15,60 @@ final class Plugin {
 	private Outbox $outbox;
 	private Engine_Tables $tables;
 	private Relay $relay;
+	private Sweeps\Backlog $backlog;
+	private Events\Announcements $announcements;
+	private Events\Watcher $watcher;
+	private Triggers\Listener $listener;
 
 	public function __construct() {
 		global $wpdb;
 
-		$this->outbox     = new Outbox( $wpdb );
-		$this->tables     = new Engine_Tables( $wpdb );
-		$this->relay      = new Relay( $this->outbox, $this->tables, new Client() );
-		$this->waker      = new Waker( $this->relay );
-		$this->dispatcher = new Dispatcher( $this->outbox, $this->tables, $this->waker );
-		$this->changes    = new Events\Changes( $this->dispatcher );
+		$this->outbox        = new Outbox( $wpdb );
+		$this->tables        = new Engine_Tables( $wpdb );
+		$this->backlog       = new Sweeps\Backlog( $wpdb );
+		$this->announcements = new Events\Announcements( $wpdb );
+
+		$client           = new Client();
+		$tenant           = new Tenant( $this->tables, $client );
+		$this->dispatcher = new Dispatcher( $this->outbox, $this->tables, $tenant );
+		$this->listener   = new Triggers\Listener( $this->dispatcher );
+
+		$transaction   = new Database\Transaction();
+		$overlap       = new Events\Overlap( $this->announcements );
+		$announcer     = new Events\Announcer( $this->dispatcher, $this->announcements, $overlap );
+		$sweeper       = new Sweeps\Sweeper( $this->backlog, $announcer );
+		$subjects      = array( new Events\Posts(), new Events\Users(), new Events\Comments(), new Events\Media() );
+		$this->changes = new Events\Changes( $announcer, $sweeper, $transaction, $overlap );
+		$this->watcher = new Events\Watcher( $this->changes, array_merge( $subjects, $sweeper->dependencies() ) );
+
+		$this->relay = new Relay( $this->outbox, new Handover( $this->outbox, $this->tables, $client, $tenant ), $sweeper );
+		$this->waker = new Waker( $this->relay, $transaction );
 	}
 
 	public function register(): void {
 		add_action( 'init', array( $this, 'load_translations' ), -1 );
+		add_action( Relay::STARTING, array( $this->changes, 'leave_seat' ) );
+		add_action( Waker::HOOK, array( $this->announcements, 'forget_old' ) );
 
-		( new Installer( $this->outbox ) )->register();
+		( new Installer() )->register();
+		( new Events\Uploads() )->register();
+		$this->watcher->register();
+		$this->listener->register();
 		$this->waker->register();
-		$this->changes->register();
-		( new Events\Posts( $this->changes ) )->register();
-		( new Events\Users( $this->changes ) )->register();
-		( new Events\Comments( $this->changes ) )->register();
-		( new Events\Media( $this->changes ) )->register();
 
 		if ( is_admin() ) {
-			( new Admin\Admin( $this->outbox, $this->tables, $this->relay ) )->register();
+			( new Admin\Admin( $this->outbox, $this->backlog, $this->tables, $this->relay ) )->register();
 		}
+	}
+
+	/**
+	 * Does now what is otherwise done at the end of the request.
+	 */
+	public function flush(): void {
+		$this->watcher->flush();
+		$this->changes->leave_seat();
+		$this->listener->flush();
+		$this->waker->wake_now();
 	}
 
 	public function load_translations(): void {

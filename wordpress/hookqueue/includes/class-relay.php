@@ -4,28 +4,35 @@ declare( strict_types = 1 );
 
 namespace Hookqueue;
 
+use Hookqueue\Sweeps\Sweeper;
+
 /**
- * Hands the outbox over to the engine. A row leaves only when the engine has confirmed it.
+ * The work that follows a request: it empties the outbox, and fills it again from the sweeps. One relay runs at a time.
  */
 final class Relay {
+
+	/**
+	 * The action that fires as a run starts.
+	 */
+	public const STARTING = 'hookqueue_relay_starting';
 
 	private const RUN_SECONDS = 20;
 
 	private Outbox $outbox;
-	private Engine_Tables $tables;
-	private Client $client;
+	private Handover $handover;
+	private Sweeper $sweeper;
 
-	public function __construct( Outbox $outbox, Engine_Tables $tables, Client $client ) {
-		$this->outbox = $outbox;
-		$this->tables = $tables;
-		$this->client = $client;
+	public function __construct( Outbox $outbox, Handover $handover, Sweeper $sweeper ) {
+		$this->outbox   = $outbox;
+		$this->handover = $handover;
+		$this->sweeper  = $sweeper;
 	}
 
 	/**
 	 * Whether a new run would get anywhere.
 	 */
 	public function is_wanted(): bool {
-		return ! Site::is_copy() && $this->outbox->has_waiting() && $this->is_free();
+		return ! Site::is_copy() && $this->has_work() && $this->is_free();
 	}
 
 	/**
@@ -36,15 +43,18 @@ final class Relay {
 	}
 
 	/**
-	 * @return bool Whether time ran out with rows left to send.
+	 * @param bool $may_pause Whether nobody waits for this process, so that it can sit out a short pause that the engine asks for.
+	 * @return bool Whether time ran out with work left.
 	 */
-	public function run(): bool {
-		if ( Site::is_copy() || ! Settings::is_set_up() ) {
-			return false;
-		}
+	public function run( bool $may_pause = false ): bool {
+		return Own_Work::run( fn(): bool => Settings::is_set_up() && ! Site::is_copy() && ! Backoff::is_asked() && $this->work( $may_pause ) );
+	}
+
+	private function work( bool $may_pause ): bool {
+		do_action( self::STARTING );
 		$deadline = time() + self::RUN_SECONDS;
 		// The outbox is looked at again after each unlock: a request that found it locked counts on this one.
-		while ( $this->outbox->has_waiting() ) {
+		while ( $this->has_work() ) {
 			if ( time() >= $deadline ) {
 				return true;
 			}
@@ -52,11 +62,14 @@ final class Relay {
 				break;
 			}
 			try {
-				$this->relay_batch();
+				$this->step();
 				Backoff::clear();
 			} catch ( Failure $failure ) {
-				Backoff::extend( $failure->getMessage() );
-				break;
+				Backoff::extend( $failure );
+				if ( ! $may_pause || ! $failure->retry_after || $failure->retry_after > self::RUN_SECONDS ) {
+					break;
+				}
+				sleep( $failure->retry_after );
 			} finally {
 				$this->outbox->unlock();
 			}
@@ -64,53 +77,18 @@ final class Relay {
 		return false;
 	}
 
-	private function relay_batch(): void {
-		$by_kind = array();
-		foreach ( $this->outbox->next_batch() as $id => $message ) {
-			if ( null === $message ) {
-				$this->outbox->refuse( $id, __( 'The row is damaged and cannot be read.', 'hookqueue' ) );
-			} else {
-				$by_kind[ $message->kind ][ $id ] = $message;
-			}
-		}
-		array_map( array( $this, 'hand_over' ), $by_kind );
+	private function has_work(): bool {
+		return $this->outbox->has_waiting() || $this->sweeper->has_work();
 	}
 
 	/**
-	 * When a batch is refused as a whole, it is halved until the row to blame is alone.
-	 *
-	 * @param array<int, Message> $messages All of one kind, by id.
+	 * A sweep adds to an empty outbox only, so the event of a save never waits behind more than one batch of it.
 	 */
-	private function hand_over( array $messages ): void {
-		try {
-			if ( Settings::shares_database() ) {
-				$this->tables->insert( $messages );
-				$this->outbox->remove( array_keys( $messages ) );
-			} else {
-				$this->record( $this->client->publish( $messages ) );
-			}
-		} catch ( Failure $failure ) {
-			if ( 'refused' !== $failure->reason ) {
-				throw $failure;
-			}
-			if ( 1 === count( $messages ) ) {
-				$this->outbox->refuse( array_key_first( $messages ), $failure->getMessage() );
-			} else {
-				array_map( array( $this, 'hand_over' ), array_chunk( $messages, intdiv( count( $messages ) + 1, 2 ), true ) );
-			}
-		}
-	}
-
-	/**
-	 * @param array<int, Failure|null> $results By id; null for a message that the engine stored.
-	 */
-	private function record( array $results ): void {
-		$this->outbox->remove( array_keys( $results, null, true ) );
-		foreach ( array_filter( $results ) as $id => $failure ) {
-			if ( 'refused' !== $failure->reason ) {
-				throw $failure;
-			}
-			$this->outbox->refuse( $id, $failure->getMessage() );
+	private function step(): void {
+		if ( $this->outbox->has_waiting() ) {
+			$this->handover->send_batch();
+		} else {
+			$this->sweeper->sweep_batch();
 		}
 	}
 }

@@ -41,7 +41,19 @@ final class Settings {
 	}
 
 	public static function is_set_up(): bool {
-		return self::shares_database() || '' !== self::url();
+		return '' !== trim( (string) self::connection( 'url' ) ) || self::shares_database();
+	}
+
+	/**
+	 * Whether what happens right now becomes events by itself.
+	 */
+	public static function records_events(): bool {
+		/**
+		 * Filters whether what happens right now is kept from the built-in events and the triggers, as during an import.
+		 *
+		 * @param bool $silence False by default.
+		 */
+		return ! apply_filters( 'hookqueue_silence', false ) && self::is_set_up();
 	}
 
 	/**
@@ -66,7 +78,7 @@ final class Settings {
 	 * @param array<string, string|bool> $changes The values to replace; the others stay.
 	 */
 	public static function save_connection( array $changes ): void {
-		update_site_option( self::CONNECTION_OPTION, $changes + (array) get_site_option( self::CONNECTION_OPTION, array() ) );
+		Network_Option::save( self::CONNECTION_OPTION, $changes + (array) get_site_option( self::CONNECTION_OPTION, array() ) );
 	}
 
 	public static function sends( string $event_type ): bool {

@@ -4,6 +4,8 @@ declare( strict_types = 1 );
 
 namespace Hookqueue;
 
+use Hookqueue\Database\Transaction;
+
 /**
  * Runs the relay where nobody waits for it: after the response, in a request of its own, or from WP-Cron.
  */
@@ -11,20 +13,30 @@ final class Waker {
 
 	public const HOOK = 'hookqueue_relay';
 
+	/**
+	 * The action that says that the relay has new work.
+	 */
+	public const WANTED = 'hookqueue_relay_wanted';
+
 	private const RECURRENCE = 'hookqueue_minute';
 
+	private const FINISHERS = array( 'fastcgi_finish_request', 'litespeed_finish_request' );
+
 	private Relay $relay;
+	private Transaction $transaction;
 	private bool $armed = false;
 
-	public function __construct( Relay $relay ) {
-		$this->relay = $relay;
+	public function __construct( Relay $relay, Transaction $transaction ) {
+		$this->relay       = $relay;
+		$this->transaction = $transaction;
 	}
 
 	public function register(): void {
 		add_filter( 'cron_schedules', array( $this, 'add_recurrence' ) );
-		add_action( self::HOOK, array( $this, 'run' ) );
+		add_action( self::WANTED, array( $this, 'wake_after_response' ) );
+		add_action( self::HOOK, fn() => $this->run( true ) );
 		// A site that cannot reach itself has no WP-Cron either, but its editors' browsers call in the background.
-		add_action( 'heartbeat_tick', array( $this, 'run_unless_backing_off' ) );
+		add_action( 'heartbeat_tick', fn() => $this->run_unless_backing_off( false ) );
 		add_action( 'wp_ajax_nopriv_' . Loopback::ACTION, array( $this, 'answer_loopback' ) );
 	}
 
@@ -51,16 +63,11 @@ final class Waker {
 		);
 	}
 
-	public function run(): void {
-		if ( $this->relay->run() ) {
-			Loopback::ask();
-		}
-	}
-
-	public function run_unless_backing_off(): void {
-		if ( ! Backoff::is_waiting() ) {
-			$this->run();
-		}
+	/**
+	 * False under mod_php.
+	 */
+	public static function can_work_after_response(): bool {
+		return (bool) array_filter( self::FINISHERS, 'function_exists' );
 	}
 
 	public function wake_after_response(): void {
@@ -69,14 +76,14 @@ final class Waker {
 		}
 		$this->armed = true;
 		// Registering again from within moves the work behind every other shutdown function, which may still print.
-		register_shutdown_function( 'register_shutdown_function', fn() => $this->wake_at_end() );
+		register_shutdown_function( 'register_shutdown_function', fn() => Own_Work::run( fn() => $this->wake_at_end() ) );
 	}
 
 	/**
 	 * For when no editor waits: has another worker relay, or relays here if the site cannot reach itself.
 	 */
 	public function wake_now(): void {
-		if ( $this->relay->is_wanted() && ! Loopback::ask() ) {
+		if ( $this->relay->is_wanted() && ! Loopback::ask() && $this->sees_only_committed_rows() ) {
 			$this->relay->run();
 		}
 	}
@@ -84,33 +91,55 @@ final class Waker {
 	public function answer_loopback(): void {
 		Loopback::accept();
 		$this->finish_response();
-		$this->run_unless_backing_off();
+		$this->run_unless_backing_off( true );
 		wp_die();
 	}
 
 	private function wake_at_end(): void {
 		if ( 'cli' === PHP_SAPI ) {
 			$this->wake_now();
-		} elseif ( $this->finish_response() ) {
-			$this->run_unless_backing_off();
+		} elseif ( self::can_work_after_response() ) {
+			$this->finish_response();
+			$this->run_unless_backing_off( true );
 		} elseif ( $this->relay->is_free() ) {
 			Loopback::ask_and_hang_up();
 		}
 	}
 
+	private function run_unless_backing_off( bool $may_pause ): void {
+		if ( ! Backoff::is_waiting() ) {
+			$this->run( $may_pause );
+		}
+	}
+
+	private function run( bool $may_pause ): void {
+		if ( $this->sees_only_committed_rows() ) {
+			$wants_another = $this->relay->run( $may_pause );
+		} else {
+			// On a site where every request is in a transaction, each would only ask for the next.
+			$wants_another = ! Loopback::is_this_request();
+		}
+		if ( $wants_another ) {
+			Loopback::ask();
+		}
+	}
+
 	/**
-	 * @return bool False where PHP cannot work on after the response, as under mod_php.
+	 * Within a transaction the relay would send rows that may yet be rolled back.
 	 */
-	private function finish_response(): bool {
-		$finish = current( array_filter( array( 'fastcgi_finish_request', 'litespeed_finish_request' ), 'function_exists' ) );
+	private function sees_only_committed_rows(): bool {
+		return ! $this->transaction->is_open();
+	}
+
+	private function finish_response(): void {
+		$finish = current( array_filter( self::FINISHERS, 'function_exists' ) );
 		if ( ! $finish ) {
-			return false;
+			return;
 		}
 		ignore_user_abort( true );
 		if ( function_exists( 'session_write_close' ) ) {
 			session_write_close();
 		}
 		$finish();
-		return true;
 	}
 }

@@ -44,6 +44,5 @@ function hookqueue_publish( $type, $payload, $args = array() ) {
  * Publishes the built-in events of this process now instead of at its end. For workers that run for long.
  */
 function hookqueue_flush(): void {
-	$GLOBALS['hookqueue']->changes->publish_all();
-	$GLOBALS['hookqueue']->waker->wake_now();
+	$GLOBALS['hookqueue']->flush();
 }

@@ -24,6 +24,7 @@ defined( 'ABSPATH' ) || exit;
 	<div style="margin-bottom: 12px">
 		<?php
 		Outbox_Screen::button( 'trust', __( 'The site has moved: send what is waiting', 'hookqueue' ) );
+		Outbox_Screen::button( 'trust_also', __( 'It is one site with both addresses: send what is waiting', 'hookqueue' ) );
 		Outbox_Screen::button( 'discard_and_trust', __( 'Discard what is waiting, and send from now on', 'hookqueue' ) );
 		?>
 	</div>

@@ -10,6 +10,7 @@ declare( strict_types = 1 );
 namespace Hookqueue\Admin;
 
 use Hookqueue\Settings;
+use Hookqueue\Triggers\Trigger;
 
 defined( 'ABSPATH' ) || exit;
 ?>
@@ -30,7 +31,7 @@ defined( 'ABSPATH' ) || exit;
 			<td>
 				<fieldset class="hookqueue-columns">
 					<legend class="screen-reader-text"><?php esc_html_e( 'Events', 'hookqueue' ); ?></legend>
-					<?php foreach ( Settings::EVENT_TYPES as $event_type ) : ?>
+					<?php foreach ( array_unique( array_merge( Settings::EVENT_TYPES, array_column( Trigger::all(), 'type' ) ) ) as $event_type ) : ?>
 						<label><input type="checkbox" name="event_types[]" value="<?php echo esc_attr( $event_type ); ?>" <?php checked( in_array( $event_type, $args['event_types'], true ) ); ?>> <?php echo esc_html( $event_type ); ?></label><br>
 					<?php endforeach; ?>
 				</fieldset>

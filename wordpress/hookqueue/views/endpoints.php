@@ -11,6 +11,7 @@ namespace Hookqueue\Admin;
 
 defined( 'ABSPATH' ) || exit;
 ?>
+<p id="hookqueue-sharing"><?php echo esc_html( Labels::sharing( $args['tenant'] ) ); ?></p>
 <p><?php esc_html_e( 'An endpoint is a URL that gets a signed webhook for each event that it subscribes to.', 'hookqueue' ); ?></p>
 <div class="hookqueue-scroll">
 	<table id="hookqueue-endpoints" class="widefat striped">

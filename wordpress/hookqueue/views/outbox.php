@@ -25,6 +25,11 @@ defined( 'ABSPATH' ) || exit;
 		echo esc_html( sprintf( __( 'The oldest has waited for %s.', 'hookqueue' ), human_time_diff( $args['oldest'] ) ) );
 		?>
 	</p>
+<?php endif; ?>
+<?php if ( $args['sweeping'] ) : ?>
+	<p><?php esc_html_e( 'A change to many posts, such as a renamed term, is still being turned into events.', 'hookqueue' ); ?></p>
+<?php endif; ?>
+<?php if ( $args['waiting'] || $args['sweeping'] ) : ?>
 	<?php
 	View::notice( 'warning', Backoff::last_error() );
 	Outbox_Screen::button( 'send', __( 'Send now', 'hookqueue' ) );

@@ -10,6 +10,7 @@ use Hookqueue\Outbox;
 use Hookqueue\Relay;
 use Hookqueue\Settings;
 use Hookqueue\Site;
+use Hookqueue\Sweeps\Backlog;
 use WP_Post;
 use WP_User;
 
@@ -22,6 +23,7 @@ use const Hookqueue\VERSION;
 final class Admin {
 
 	private Outbox $outbox;
+	private Backlog $backlog;
 	private Connection_Test $test;
 
 	/**
@@ -29,15 +31,16 @@ final class Admin {
 	 */
 	private array $screens;
 
-	public function __construct( Outbox $outbox, Engine_Tables $tables, Relay $relay ) {
+	public function __construct( Outbox $outbox, Backlog $backlog, Engine_Tables $tables, Relay $relay ) {
 		$client        = new Client();
 		$this->outbox  = $outbox;
+		$this->backlog = $backlog;
 		$this->test    = new Connection_Test( $client, $tables );
 		$this->screens = array(
 			new Deliveries_Screen( $client ),
 			new Endpoints_Screen( $client ),
 			new Events_Screen(),
-			new Outbox_Screen( $outbox, $relay ),
+			new Outbox_Screen( $outbox, $backlog, $relay ),
 			new Settings_Screen( $this->test ),
 		);
 	}
@@ -50,7 +53,7 @@ final class Admin {
 	}
 
 	public function register(): void {
-		( new Site_Health( $this->outbox, $this->test ) )->register();
+		( new Site_Health( $this->outbox, $this->backlog, $this->test ) )->register();
 		add_action( 'admin_menu', array( $this, 'add_menu' ) );
 		add_action( 'admin_init', array( $this, 'add_pointers' ) );
 	}

@@ -8,6 +8,7 @@ use Hookqueue\Client;
 use Hookqueue\Engine_Tables;
 use Hookqueue\Failure;
 use Hookqueue\Settings;
+use Hookqueue\Tenant;
 
 /**
  * Finds the first thing that keeps events from reaching the engine.
@@ -31,18 +32,18 @@ final class Connection_Test {
 				/* translators: %s: a table prefix. */
 				throw new Failure( 'tables', sprintf( __( 'The engine’s tables are not in this database. Start the engine on it, with HOOKQUEUE_TABLE_PREFIX=%s.', 'hookqueue' ), $this->tables->prefix() ) );
 			}
+			// This throws for as long as events wait for the tenant.
+			( new Tenant( $this->tables, $this->client ) )->learn();
 			if ( '' === Settings::url() ) {
 				return __( 'The engine’s tables are in this database. To see deliveries and endpoints here, give its URL and an API key too.', 'hookqueue' );
 			}
 		}
-		$key = $this->client->get( '/v1/whoami' );
-		if ( ! isset( $key['scope'], $key['version'] ) ) {
-			throw $this->client->stranger( 200 );
-		}
+		$key = $this->client->whoami();
 		if ( 'read' === $key['scope'] && ! Settings::shares_database() ) {
 			throw new Failure( 'scope', __( 'The API key has the scope “read”, which cannot publish. Use one with the scope “publish” or “admin”.', 'hookqueue' ) );
 		}
 		/* translators: 1: the engine's version, 2: publish, read or admin. */
-		return sprintf( __( 'Connected to Hookqueue %1$s, with a key of scope “%2$s”.', 'hookqueue' ), $key['version'], $key['scope'] );
+		$connected = sprintf( __( 'Connected to Hookqueue %1$s, with a key of scope “%2$s”.', 'hookqueue' ), $key['version'], $key['scope'] );
+		return $connected . ' ' . Labels::sharing( $key['tenant'] );
 	}
 }

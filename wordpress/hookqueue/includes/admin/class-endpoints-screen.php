@@ -46,7 +46,7 @@ final class Endpoints_Screen extends Screen {
 		if ( wp_verify_nonce( $this->query( '_wpnonce' ), "hookqueue_reveal_$id" ) ) {
 			View::show( 'secret', $this->client->get( "/v1/endpoints/$id", array( 'reveal' => 'true' ) ) );
 		}
-		View::show( 'endpoints', $page );
+		View::show( 'endpoints', $page + array( 'tenant' => $this->client->whoami()['tenant'] ) );
 		View::show(
 			'endpoint-form',
 			array(

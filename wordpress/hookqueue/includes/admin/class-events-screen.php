@@ -5,10 +5,12 @@ declare( strict_types = 1 );
 namespace Hookqueue\Admin;
 
 use Hookqueue\Settings;
+use Hookqueue\Triggers\Log;
+use Hookqueue\Triggers\Trigger;
 use WP_Post_Type;
 
 /**
- * Which built-in events this site publishes.
+ * Which built-in events this site publishes, and which actions become events too.
  */
 final class Events_Screen extends Screen {
 
@@ -20,9 +22,30 @@ final class Events_Screen extends Screen {
 
 	protected function content(): void {
 		View::show( 'events', array( 'post_types' => $this->post_types() ) );
+		View::show(
+			'triggers',
+			array(
+				'triggers' => Trigger::all(),
+				'action'   => $this->posted( 'trigger_action' ),
+				'type'     => $this->posted( 'trigger_type' ),
+			)
+		);
 	}
 
 	protected function act( string $action ): string {
+		switch ( $action ) {
+			case 'add_trigger':
+				( new Trigger( $this->posted( 'trigger_action' ), $this->posted( 'trigger_type' ) ) )->add();
+				return __( 'Trigger added.', 'hookqueue' );
+			case 'remove_trigger':
+				Trigger::remove( $this->query( 'trigger' ) );
+				Log::forget( $this->query( 'trigger' ) );
+				return __( 'Trigger removed.', 'hookqueue' );
+		}
+		return $this->save();
+	}
+
+	private function save(): string {
 		$offered = array_keys( $this->post_types() );
 		// A type whose plugin is off for now has no checkbox, and stays chosen.
 		$post_types = array_merge( array_diff( Settings::post_types(), $offered ), array_intersect( $offered, $this->posted_list( 'post_types' ) ) );

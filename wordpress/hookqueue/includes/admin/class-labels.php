@@ -4,6 +4,8 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Admin;
 
+use Hookqueue\Tenant;
+
 /**
  * The engine's and the plugin's codes in the user's language. A code that is newer than the plugin is shown as it is.
  */
@@ -39,8 +41,24 @@ final class Labels {
 			'script_failed'      => __( 'The endpoint’s script failed.', 'hookqueue' ),
 			'skipped'            => __( 'Not sent: the endpoint’s script skipped it.', 'hookqueue' ),
 			'merged'             => __( 'Not sent: a newer webhook took its place.', 'hookqueue' ),
+			'invalid_type'       => __( 'The event’s type is not valid.', 'hookqueue' ),
+			'unknown_tenant'     => __( 'The engine has no tenant with the id that the row names.', 'hookqueue' ),
+			'wrong_tenant'       => __( 'Its endpoint belongs to another tenant.', 'hookqueue' ),
 			'failing'            => __( 'The receiver kept failing.', 'hookqueue' ),
 		)[ (string) $reason ] ?? (string) $reason;
+	}
+
+	/**
+	 * Says who else shares the endpoints and deliveries that a key of this tenant sees.
+	 */
+	public static function sharing( string $tenant ): string {
+		if ( Tenant::NONE === $tenant ) {
+			$words = __( 'The key belongs to no tenant. All sites that use this engine without a tenant share their endpoints, which get the events of every one of them. To keep sites apart, give each the key of its own tenant.', 'hookqueue' );
+		} else {
+			/* translators: %s: a tenant's id. */
+			$words = sprintf( __( 'The key belongs to the tenant “%s”. Only sites with a key of that tenant share these endpoints and deliveries.', 'hookqueue' ), $tenant );
+		}
+		return is_multisite() ? $words . ' ' . __( 'All the sites of this network use the same key.', 'hookqueue' ) : $words;
 	}
 
 	/**

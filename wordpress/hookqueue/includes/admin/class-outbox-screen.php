@@ -9,6 +9,7 @@ use Hookqueue\Failure;
 use Hookqueue\Outbox;
 use Hookqueue\Relay;
 use Hookqueue\Site;
+use Hookqueue\Sweeps\Backlog;
 
 /**
  * What has not reached the engine yet, and why.
@@ -20,11 +21,13 @@ final class Outbox_Screen extends Screen {
 	private const SHOWN = 50;
 
 	private Outbox $outbox;
+	private Backlog $backlog;
 	private Relay $relay;
 
-	public function __construct( Outbox $outbox, Relay $relay ) {
-		$this->outbox = $outbox;
-		$this->relay  = $relay;
+	public function __construct( Outbox $outbox, Backlog $backlog, Relay $relay ) {
+		$this->outbox  = $outbox;
+		$this->backlog = $backlog;
+		$this->relay   = $relay;
 	}
 
 	public function title(): string {
@@ -32,7 +35,9 @@ final class Outbox_Screen extends Screen {
 	}
 
 	protected function content(): void {
-		View::show( 'outbox', $this->outbox->summary() + array( 'rows' => $this->outbox->refused( self::SHOWN ) ) );
+		$rows     = $this->outbox->refused( self::SHOWN );
+		$sweeping = $this->backlog->oldest() > 0;
+		View::show( 'outbox', $this->outbox->summary() + compact( 'rows', 'sweeping' ) );
 	}
 
 	protected function act( string $action ): string {
@@ -46,8 +51,14 @@ final class Outbox_Screen extends Screen {
 			case 'trust':
 				Site::trust();
 				break;
+			case 'trust_also':
+				$second = Site::url();
+				Site::trust_also();
+				$this->outbox->readdress( $second, Site::url() );
+				break;
 			case 'discard_and_trust':
 				$this->outbox->clear();
+				$this->backlog->clear();
 				Site::trust();
 				break;
 		}
@@ -61,6 +72,6 @@ final class Outbox_Screen extends Screen {
 		Backoff::clear();
 		$this->relay->run();
 		// If the relay failed, the screen itself says why.
-		return $this->outbox->has_waiting() ? '' : __( 'Nothing is waiting any more.', 'hookqueue' );
+		return $this->outbox->has_waiting() || $this->backlog->oldest() ? '' : __( 'Nothing is waiting any more.', 'hookqueue' );
 	}
 }

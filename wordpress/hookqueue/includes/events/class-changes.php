@@ -4,16 +4,16 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
-use Hookqueue\Dispatcher;
-use Hookqueue\Message;
-use Hookqueue\Payload;
-use Hookqueue\Settings;
+use Hookqueue\Database\Fresh_Cache;
+use Hookqueue\Database\Transaction;
+use Hookqueue\Own_Work;
 use Hookqueue\Site;
-use Throwable;
+use Hookqueue\Sweeps\Dependency;
+use Hookqueue\Sweeps\Sweeper;
 
 /**
- * Notes how each object was before this request touched it, and compares when the request ends.
- * One action fires many hooks, some before terms, meta or roles exist; only the end shows what happened.
+ * Notes how each object was before this request touched it, and has it compared when the request ends.
+ * One save is many statements, some before terms, meta or roles exist; only the end shows what happened.
  */
 final class Changes {
 
@@ -22,111 +22,135 @@ final class Changes {
 	 */
 	private const KEPT = 100;
 
-	private Dispatcher $dispatcher;
+	private Announcer $announcer;
+	private Sweeper $sweeper;
+	private Transaction $transaction;
+	private Overlap $overlap;
+	private bool $publishing = false;
 
 	/**
-	 * @var array<string, array{Subject, int, int, array<string, mixed>|null}> Subject, site, id and former state.
+	 * @var array<string, Note> The one touched last comes last.
 	 */
-	private array $noted = array();
+	private array $notes = array();
 
-	public function __construct( Dispatcher $dispatcher ) {
-		$this->dispatcher = $dispatcher;
-	}
-
-	public function register(): void {
-		add_action( 'shutdown', array( $this, 'publish_all' ), PHP_INT_MIN );
-		// Again for what other plugins save during shutdown.
-		add_action( 'shutdown', array( $this, 'publish_all' ), PHP_INT_MAX );
+	public function __construct( Announcer $announcer, Sweeper $sweeper, Transaction $transaction, Overlap $overlap ) {
+		$this->announcer   = $announcer;
+		$this->sweeper     = $sweeper;
+		$this->transaction = $transaction;
+		$this->overlap     = $overlap;
 	}
 
 	/**
-	 * @param callable $before Gives the former state; called only for the first change to the object.
+	 * Call it before the objects change.
+	 *
+	 * @param int[] $ids
 	 */
-	public function note( Subject $subject, int $id, callable $before ): void {
-		/**
-		 * Filters whether changes made right now are kept from the built-in events, as during an import.
-		 *
-		 * @param bool $silence False by default.
-		 */
-		if ( apply_filters( 'hookqueue_silence', false ) || ! Settings::is_set_up() ) {
-			return;
+	public function note( Watched $watched, array $ids ): void {
+		$site_id = get_current_blog_id();
+		$unread  = array();
+		foreach ( $ids as $id ) {
+			$note = $this->notes[ Note::key( $watched, $site_id, $id ) ] ?? null;
+			if ( $note ) {
+				$this->put_last( $note );
+			} else {
+				$unread[] = $id;
+			}
 		}
-		$key  = $this->key( $subject, $id );
-		$note = $this->noted[ $key ] ?? array( $subject, get_current_blog_id(), $id, $before() );
-		unset( $this->noted[ $key ] );
-		$this->noted[ $key ] = $note;
-
-		if ( count( $this->noted ) >= 2 * self::KEPT ) {
-			$this->publish( array_splice( $this->noted, 0, self::KEPT ) );
+		if ( $unread ) {
+			$this->read( $watched, $unread );
 		}
 	}
 
+	public function note_new( Watched $watched, int $site_id, int $id ): void {
+		$this->overlap->enter( self::class );
+		$key = Note::key( $watched, $site_id, $id );
+		// An importer may delete a post and insert it again under the same id.
+		$this->put_last( $this->notes[ $key ] ?? new Note( $watched, $site_id, $id, null, microtime( true ) ) );
+	}
+
 	/**
-	 * Notes that the object is new, whatever hooks that fired during its creation saw.
+	 * A rollback also undoes the events stored since. So the notes that were open at that point come back.
 	 */
-	public function note_new( Subject $subject, int $id ): void {
-		unset( $this->noted[ $this->key( $subject, $id ) ] );
-		$this->note( $subject, $id, fn(): ?array => null );
+	public function follow_transaction( string $sql ): void {
+		$undone = $this->transaction->follow( $sql, $this->notes );
+		if ( $undone ) {
+			$this->notes = $undone + $this->notes;
+		}
+	}
+
+	public function make_room(): void {
+		if ( count( $this->notes ) >= 2 * self::KEPT && ! $this->publishing ) {
+			$this->publish( array_splice( $this->notes, 0, -self::KEPT ) );
+		}
 	}
 
 	public function publish_all(): void {
-		$this->publish( array_splice( $this->noted, 0 ) );
-	}
-
-	private function key( Subject $subject, int $id ): string {
-		return $subject::NAME . ":$id:" . get_current_blog_id();
+		$this->publish( array_splice( $this->notes, 0 ) );
 	}
 
 	/**
-	 * @param array<array{Subject, int, int, array<string, mixed>|null}> $notes
+	 * For a process that goes on to other work. One that ends frees its seat with its connection, which spares a query.
+	 */
+	public function leave_seat(): void {
+		if ( ! $this->notes ) {
+			$this->overlap->leave( self::class );
+		}
+	}
+
+	/**
+	 * A transaction that is open as the request ends will be rolled back. What came before it did happen.
+	 */
+	public function publish_despite_open_transaction(): void {
+		$notes = $this->transaction->kept_at( Transaction::START );
+		if ( $notes ) {
+			Own_Work::attempt( fn() => $this->transaction->run_outside( fn() => $this->publish( $notes ) ) );
+		}
+	}
+
+	/**
+	 * @param int[] $ids
+	 */
+	private function read( Watched $watched, array $ids ): void {
+		if ( $watched instanceof Subject ) {
+			$this->overlap->enter( self::class );
+		}
+		$time = microtime( true );
+		foreach ( Fresh_Cache::read( fn(): array => $watched->states( $ids ) ) as $id => $before ) {
+			$this->put_last( new Note( $watched, get_current_blog_id(), $id, $before, $time ) );
+		}
+	}
+
+	private function put_last( Note $note ): void {
+		$key = Note::key( $note->watched, $note->site_id, $note->id );
+		unset( $this->notes[ $key ] );
+		$this->notes[ $key ] = $note;
+	}
+
+	/**
+	 * @param Note[] $notes
 	 */
 	private function publish( array $notes ): void {
-		$messages = array();
-		foreach ( $notes as list( $subject, $site_id, $id, $before ) ) {
-			$messages[] = $this->guarded( fn(): ?Message => Site::within( $site_id, fn(): ?Message => $this->message( $subject, $id, $before ) ) );
+		$groups = array();
+		foreach ( $notes as $note ) {
+			$groups[ Note::key( $note->watched, $note->site_id, 0 ) ][] = $note;
 		}
-		$messages = array_filter( $messages );
-		if ( $messages ) {
-			$this->guarded( fn(): bool => $this->dispatcher->store( $messages ) );
+		$this->publishing = true;
+		foreach ( $groups as $group ) {
+			Own_Work::attempt( fn() => Site::within( $group[0]->site_id, fn() => $this->compare( $group ) ) );
 		}
+		$this->publishing = false;
 	}
 
 	/**
-	 * @param array<string, mixed>|null $before
+	 * @param Note[] $notes All of one kind, and of this site.
 	 */
-	private function message( Subject $subject, int $id, ?array $before ): ?Message {
-		$after = $subject->state( $id );
-		$verb  = $subject->verb( $before, $after );
-		$type  = $subject::NAME . ".$verb";
-		if ( null === $verb || ! Settings::sends( $type ) ) {
-			return null;
-		}
-		$data = array(
-			'object' => $subject::NAME,
-			'id'     => $id,
-		) + $subject->data( $before, $after );
-		if ( 'updated' === $verb ) {
-			$data['changed'] = $subject->changed( $before, $after );
-		}
-		$timestamp = gmdate( 'Y-m-d\TH:i:s\Z' );
-		$site      = Site::url();
-		$json      = Payload::of_event( $type, compact( 'type', 'timestamp', 'site', 'data' ) );
-
-		$ordering_key = $subject::NAME . ":$id:" . substr( md5( $site ), 0, 12 );
-		return null === $json ? null : new Message( Message::EVENT, $json, compact( 'type', 'ordering_key' ) );
-	}
-
-	/**
-	 * A broken filter or a full disk must cost neither the save nor the other events.
-	 *
-	 * @return mixed What the work returned, or null.
-	 */
-	private function guarded( callable $work ) {
-		try {
-			return $work();
-		} catch ( Throwable $error ) {
-			error_log( 'Hookqueue could not publish an event: ' . $error->getMessage() );
-			return null;
+	private function compare( array $notes ): void {
+		$watched = $notes[0]->watched;
+		$before  = array_column( $notes, 'before', 'id' );
+		if ( $watched instanceof Dependency ) {
+			$this->sweeper->plan( $watched, $before );
+		} else {
+			$this->announcer->announce( $watched, $before, min( array_column( $notes, 'time' ) ) );
 		}
 	}
 }

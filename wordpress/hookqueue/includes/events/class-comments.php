@@ -4,7 +4,8 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
-use WP_Comment;
+use Hookqueue\Database\Sql;
+use Hookqueue\Database\Write;
 
 /**
  * Comments. Spam and trash count as not existing, so a comment that is moved there is deleted for receivers.
@@ -18,52 +19,32 @@ final class Comments extends Subject {
 	 */
 	private const TYPES = array( '', 'comment', 'review', 'pingback', 'trackback' );
 
-	/**
-	 * The table and the hooks name the same statuses differently.
-	 */
 	private const STATUSES = array(
 		'1'            => 'approved',
-		'approved'     => 'approved',
 		'0'            => 'pending',
-		'unapproved'   => 'pending',
 		'post-trashed' => 'post-trashed',
+	);
+
+	private const COLUMNS = array(
+		'comment_post_id',
+		'comment_parent',
+		'comment_type',
+		'comment_approved',
+		'user_id',
+		'comment_author',
+		'comment_author_url',
+		'comment_content',
+		'comment_date_gmt',
 	);
 
 	private const WORDS = array( 'author_name', 'author_url', 'content' );
 
-	public function register(): void {
-		add_action( 'wp_insert_comment', array( $this, 'watch_new' ), PHP_INT_MIN );
-		add_filter( 'wp_update_comment_data', array( $this, 'on_write' ), 10, 2 );
-		add_action( 'transition_comment_status', array( $this, 'on_transition' ), PHP_INT_MIN, 3 );
-		add_action( 'delete_comment', array( $this, 'watch' ) );
+	public function touched( Write $write ): array {
+		return $write->changes( 'comments', self::COLUMNS ) && ! $this->follows_its_post( $write ) ? $write->ids( 'comment_id' ) : array();
 	}
 
-	/**
-	 * @param mixed                $data
-	 * @param array<string, mixed> $former
-	 * @return mixed
-	 */
-	public function on_write( $data, $former ) {
-		$this->watch( $former['comment_ID'] );
-		return $data;
-	}
-
-	/**
-	 * Moderation fires no hook beforehand, so the former state is today's with the former status.
-	 *
-	 * @param string|int $status
-	 * @param string|int $former
-	 * @param WP_Comment $comment
-	 */
-	public function on_transition( $status, $former, $comment ): void {
-		if ( $comment instanceof WP_Comment ) {
-			$this->changes->note( $this, (int) $comment->comment_ID, fn(): ?array => $this->describe( $comment, (string) $former ) );
-		}
-	}
-
-	public function state( int $id ): ?array {
-		$comment = get_comment( $id );
-		return $comment ? $this->describe( $comment, (string) $comment->comment_approved ) : null;
+	public function is_created_by( Write $write ): bool {
+		return $write->inserts_into( 'comments' ) && in_array( (string) $write->value( 'comment_type' ), self::TYPES, true );
 	}
 
 	public function data( ?array $before, ?array $after ): array {
@@ -71,24 +52,37 @@ final class Comments extends Subject {
 		return $after && $this->is_open_to_visitors( $data['post_id'] ) ? $data : array_merge( $data, array_fill_keys( self::WORDS, null ) );
 	}
 
-	/**
-	 * @return array<string, mixed>|null
-	 */
-	private function describe( WP_Comment $comment, string $status ): ?array {
-		if ( ! isset( self::STATUSES[ $status ] ) || ! in_array( $comment->comment_type, self::TYPES, true ) ) {
+	protected function load( array $ids ): array {
+		global $wpdb;
+
+		$comments = Sql::rows( "SELECT * FROM $wpdb->comments WHERE comment_ID IN " . Sql::in( $ids ) );
+		update_comment_cache( $comments, false );
+		return array_map( 'intval', array_column( $comments, 'comment_ID' ) );
+	}
+
+	protected function state( int $id ): ?array {
+		$comment = get_comment( $id );
+		if ( ! $comment || ! isset( self::STATUSES[ $comment->comment_approved ] ) || ! in_array( $comment->comment_type, self::TYPES, true ) ) {
 			return null;
 		}
 		return array(
 			'post_id'      => (int) $comment->comment_post_ID,
 			'parent'       => (int) $comment->comment_parent,
 			'comment_type' => $comment->comment_type ?: 'comment',
-			'status'       => self::STATUSES[ $status ],
+			'status'       => self::STATUSES[ $comment->comment_approved ],
 			'user_id'      => (int) $comment->user_id,
-			'author_name'  => $comment->comment_author,
-			'author_url'   => $comment->comment_author_url,
+			'author_name'  => Field::text( $comment->comment_author ),
+			'author_url'   => Field::text( $comment->comment_author_url ),
 			'content'      => $comment->comment_content,
-			'created_at'   => $this->time( $comment->comment_date_gmt ),
+			'created_at'   => Field::time( $comment->comment_date_gmt ),
 		);
+	}
+
+	/**
+	 * All the comments of a post go to the trash with it, and come back with it. The post's own event says so.
+	 */
+	private function follows_its_post( Write $write ): bool {
+		return 'post-trashed' === $write->value( 'comment_approved' ) || did_action( 'untrash_post_comments' ) > did_action( 'untrashed_post_comments' );
 	}
 
 	private function is_open_to_visitors( int $post_id ): bool {

@@ -4,10 +4,10 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
+use Hookqueue\Database\Sql;
+use Hookqueue\Database\Write;
 use Hookqueue\Settings;
-use WP_Post;
-use WP_Taxonomy;
-use WP_Term;
+use Hookqueue\Site;
 
 /**
  * Posts of the chosen types. A payload tells no more than a visitor can see, or could until this change.
@@ -17,111 +17,62 @@ final class Posts extends Subject {
 	public const NAME = 'post';
 
 	/**
-	 * WordPress adds the second just before trashing changes the slug, earlier than any post hook.
+	 * The posts of a statement that changes more than these are left to a sweep.
 	 */
-	private const WATCHED_META = array( '_thumbnail_id', '_wp_desired_post_slug' );
+	public const FEW = 20;
+
+	private const COLUMNS = array(
+		'post_type',
+		'post_status',
+		'post_password',
+		'post_author',
+		'post_parent',
+		'menu_order',
+		'post_date',
+		'post_date_gmt',
+		'post_title',
+		'post_name',
+		'post_content',
+		'post_excerpt',
+	);
 
 	private const BODY = array( 'content', 'excerpt', 'meta', 'featured_media' );
 
 	/**
-	 * Terms and meta given to a new post need no former state, which would cost queries.
+	 * @return string[] The meta that a payload shows.
 	 */
-	private bool $inserting = false;
-
-	public function register(): void {
-		add_action( 'pre_post_update', array( $this, 'watch' ) );
-		add_action( 'before_delete_post', array( $this, 'watch' ) );
-		add_filter( 'wp_insert_post_data', array( $this, 'on_write' ), PHP_INT_MAX, 2 );
-		add_action( 'transition_post_status', array( $this, 'on_transition' ), PHP_INT_MIN, 3 );
-		add_action( 'add_term_relationship', array( $this, 'on_terms' ), 10, 3 );
-		add_action( 'delete_term_relationships', array( $this, 'on_terms' ), 10, 3 );
-		$this->before_meta_changes(
-			'post',
-			function ( int $id, string $key ): void {
-				if ( ! $this->inserting && in_array( $key, array_merge( self::WATCHED_META, Settings::meta_keys() ), true ) ) {
-					$this->watch( $id );
-				}
-			}
-		);
+	public static function meta_keys(): array {
+		return array_merge( array( '_thumbnail_id' ), Settings::meta_keys() );
 	}
 
 	/**
-	 * @param int|string $id
+	 * @return int[] All the posts whose row, terms or meta the statement may change.
 	 */
-	public function watch( $id ): void {
-		if ( $this->chosen( (int) $id ) ) {
-			parent::watch( $id );
+	public static function written_by( Write $write ): array {
+		if ( $write->changes( 'posts', self::COLUMNS ) ) {
+			return $write->ids( 'id', array( 'post_type' => Settings::post_types() ) );
 		}
+		if ( 'term_relationships' === $write->table ) {
+			return $write->ids( 'object_id' );
+		}
+		// Deleting a post starts with the meta that tells whether it was public before it was trashed.
+		return 'postmeta' === $write->table ? $write->meta_owners( 'post', array_merge( self::meta_keys(), array( '_wp_trash_meta_status' ) ) ) : array();
 	}
 
-	/**
-	 * @param mixed                $data
-	 * @param array<string, mixed> $given
-	 * @return mixed
-	 */
-	public function on_write( $data, $given = array() ) {
-		$this->inserting = empty( $given['ID'] );
-		return $data;
+	public function touched( Write $write ): array {
+		$ids = self::written_by( $write );
+		return count( $ids ) > self::FEW ? array() : $ids;
 	}
 
-	/**
-	 * This is all that a scheduled post fires when its time comes.
-	 *
-	 * @param string  $status
-	 * @param string  $former
-	 * @param WP_Post $post
-	 */
-	public function on_transition( $status, $former, $post ): void {
-		$this->inserting = false;
-		if ( ( 'new' === $former || ( 'publish' === $status && 'publish' !== $former ) ) && $this->chosen( (int) ( $post->ID ?? 0 ) ) ) {
-			$this->watch_new( $post->ID );
-		}
-	}
-
-	/**
-	 * @param int|string $id
-	 * @param mixed      $terms
-	 * @param string     $taxonomy
-	 */
-	public function on_terms( $id, $terms, $taxonomy ): void {
-		$post = $this->inserting ? null : $this->chosen( (int) $id );
-		if ( $post && in_array( $taxonomy, $this->taxonomies( $post ), true ) ) {
-			$this->watch( $id );
-		}
-	}
-
-	public function state( int $id ): ?array {
-		$post = $this->chosen( $id );
-		if ( null === $post || 'auto-draft' === $post->post_status ) {
-			return null;
-		}
-		$is_public = 'publish' === $post->post_status;
-		$is_known  = $is_public || ( 'trash' === $post->post_status && 'publish' === get_post_meta( $id, '_wp_trash_meta_status', true ) );
-		return array(
-			'post_type'      => $post->post_type,
-			'status'         => $post->post_status,
-			'protected'      => '' !== $post->post_password,
-			'author'         => (int) $post->post_author,
-			'parent'         => (int) $post->post_parent,
-			'menu_order'     => (int) $post->menu_order,
-			'published_at'   => $this->time( $post->post_date_gmt ),
-			'modified_at'    => $this->time( $post->post_modified_gmt ),
-			'title'          => $is_known ? $post->post_title : null,
-			'slug'           => $is_known ? preg_replace( '/__trashed$/', '', $post->post_name ) : null,
-			'url'            => $is_public ? get_permalink( $post ) : null,
-			'terms'          => $is_public ? $this->terms( $post ) : null,
-			'content'        => $is_public ? $post->post_content : null,
-			'excerpt'        => $is_public ? $post->post_excerpt : null,
-			'meta'           => $is_public ? $this->meta( $id ) : null,
-			'featured_media' => $is_public ? ( (int) get_post_meta( $id, '_thumbnail_id', true ) ?: null ) : null,
-		);
+	public function is_created_by( Write $write ): bool {
+		return $write->inserts_into( 'posts' ) && in_array( $write->value( 'post_type' ) ?? 'post', Settings::post_types(), true );
 	}
 
 	public function verb( ?array $before, ?array $after ): ?string {
 		$was = $before['status'] ?? null;
 		$is  = $after['status'] ?? null;
-		if ( 'publish' === $is ) {
-			return 'publish' === $was ? parent::verb( $before, $after ) : 'published';
+		if ( $this->is_public( $is ) ) {
+			return $this->is_public( $was ) ? parent::verb( $before, $after ) : 'published';
 		}
 		if ( null === $was || $was === $is ) {
 			return null;
@@ -132,11 +83,11 @@ final class Posts extends Subject {
 		if ( 'trash' === $is ) {
 			return 'trashed';
 		}
-		return 'publish' === $was ? 'unpublished' : null;
+		return $this->is_public( $was ) ? 'unpublished' : null;
 	}
 
 	public function data( ?array $before, ?array $after ): array {
-		$is_public = 'publish' === ( $after['status'] ?? null );
+		$is_public = $this->is_public( $after['status'] ?? null );
 		// A post that is withdrawn is described as it was, which is how receivers know it.
 		$data = $is_public ? $after : array_merge( $before, array( 'status' => $after['status'] ?? 'deleted' ) );
 		if ( ! $is_public || $data['protected'] ) {
@@ -148,35 +99,53 @@ final class Posts extends Subject {
 		return $data;
 	}
 
-	private function chosen( int $id ): ?WP_Post {
-		$post = $id > 0 ? get_post( $id ) : null;
-		return $post && in_array( $post->post_type, Settings::post_types(), true ) ? $post : null;
-	}
+	protected function load( array $ids ): array {
+		global $wpdb;
 
-	/**
-	 * @return string[] Those that visitors can see.
-	 */
-	private function taxonomies( WP_Post $post ): array {
-		$is_visible = fn( WP_Taxonomy $taxonomy ): bool => $taxonomy->publicly_queryable || $taxonomy->show_in_rest;
-		return array_keys( array_filter( get_object_taxonomies( $post, 'objects' ), $is_visible ) );
-	}
+		$posts = Sql::rows( "SELECT * FROM $wpdb->posts WHERE ID IN " . Sql::in( $ids ) . ' AND post_type IN ' . Sql::in( Settings::post_types() ) );
+		update_post_cache( $posts );
 
-	/**
-	 * @return array<string, array<array{id: int, slug: string, name: string}>>|null
-	 */
-	private function terms( WP_Post $post ): ?array {
-		$describe = fn( WP_Term $term ): array => array(
-			'id'   => $term->term_id,
-			'slug' => $term->slug,
-			'name' => wp_specialchars_decode( $term->name, ENT_QUOTES ),
-		);
-
-		$terms = array();
-		foreach ( $this->taxonomies( $post ) as $taxonomy ) {
-			$found              = get_the_terms( $post, $taxonomy );
-			$terms[ $taxonomy ] = is_array( $found ) ? array_map( $describe, array_values( $found ) ) : array();
+		$public = array_filter( $posts, fn( object $post ): bool => $this->is_public( $post->post_status ) );
+		if ( $public ) {
+			update_postmeta_cache( array_column( $public, 'ID' ) );
+			Sql::check();
+			Post_Terms::load( $public );
 		}
-		return $terms ?: null;
+		return array_map( 'intval', array_column( $posts, 'ID' ) );
+	}
+
+	protected function state( int $id ): ?array {
+		$post = get_post( $id );
+		if ( ! $post || 'auto-draft' === $post->post_status ) {
+			return null;
+		}
+		$is_public = $this->is_public( $post->post_status );
+		$is_known  = $is_public || ( 'trash' === $post->post_status && $this->is_public( get_post_meta( $id, '_wp_trash_meta_status', true ) ) );
+		return array(
+			'post_type'      => $post->post_type,
+			'status'         => $post->post_status,
+			'protected'      => '' !== $post->post_password,
+			'author'         => (int) $post->post_author,
+			'parent'         => (int) $post->post_parent,
+			'menu_order'     => (int) $post->menu_order,
+			'published_at'   => Field::time( $post->post_date_gmt ),
+			'modified_at'    => Field::time( $post->post_modified_gmt ),
+			'title'          => $is_known ? Field::text( $post->post_title ) : null,
+			'slug'           => $is_known ? preg_replace( '/__trashed$/', '', $post->post_name ) : null,
+			'url'            => $is_public ? Site::on_main_address( get_permalink( $post ) ) : null,
+			'terms'          => $is_public ? Post_Terms::of( $post ) : null,
+			'content'        => $is_public ? $post->post_content : null,
+			'excerpt'        => $is_public ? $post->post_excerpt : null,
+			'meta'           => $is_public ? $this->meta( $id ) : null,
+			'featured_media' => $is_public ? ( (int) Field::custom( get_post_meta( $id, '_thumbnail_id', true ) ) ?: null ) : null,
+		);
+	}
+
+	/**
+	 * @param mixed $status
+	 */
+	private function is_public( $status ): bool {
+		return 'publish' === $status || ( is_string( $status ) && is_post_status_viewable( $status ) );
 	}
 
 	/**
@@ -187,7 +156,7 @@ final class Posts extends Subject {
 		foreach ( Settings::meta_keys() as $key ) {
 			$values = get_post_meta( $id, $key );
 			if ( $values ) {
-				$meta[ $key ] = 1 === count( $values ) ? reset( $values ) : $values;
+				$meta[ $key ] = Field::custom( 1 === count( $values ) ? reset( $values ) : $values );
 			}
 		}
 		return $meta ?: null;

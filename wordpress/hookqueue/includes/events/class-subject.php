@@ -4,30 +4,63 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
+use Hookqueue\Database\Fresh_Cache;
+use Hookqueue\Own_Work;
+
 /**
- * A kind of object whose changes become events.
- *
- * Hook callbacks take their arguments untyped: core passes ids as strings in places, and other plugins fire its hooks too.
+ * A kind of object whose changes become events. Its NAME is the first word of their types.
  */
-abstract class Subject {
+abstract class Subject extends Watched {
 
 	/**
-	 * The first word of its event types.
+	 * Loads the objects into the cache in few queries, and throws if one fails.
+	 *
+	 * @param int[] $ids
+	 * @return int[] Those that exist, and are of this kind.
 	 */
-	public const NAME = '';
-
-	protected Changes $changes;
-
-	public function __construct( Changes $changes ) {
-		$this->changes = $changes;
-	}
-
-	abstract public function register(): void;
+	abstract protected function load( array $ids ): array;
 
 	/**
 	 * @return array<string, mixed>|null The object's fields, each listed by name; null if it is gone or of no interest.
 	 */
-	abstract public function state( int $id ): ?array;
+	abstract protected function state( int $id ): ?array;
+
+	/**
+	 * An object on which a filter throws is left out.
+	 */
+	public function states( array $ids ): array {
+		$states = array_fill_keys( $ids, null );
+		foreach ( $this->load( $ids ) as $id ) {
+			$read = Own_Work::attempt( fn(): array => array( $this->state( $id ) ) );
+			if ( $read ) {
+				$states[ $id ] = $read[0];
+			} else {
+				unset( $states[ $id ] );
+			}
+		}
+		return $states;
+	}
+
+	/**
+	 * @return array<string, mixed> What an event would say of the object now, whether or not its kind is chosen.
+	 */
+	public function describe( int $id ): array {
+		$read = function () use ( $id ): array {
+			$state = $id > 0 ? $this->state( $id ) : null;
+			return null === $state ? array() : $this->data( $state, $state );
+		};
+		return $this->identity( $id ) + Fresh_Cache::read( $read );
+	}
+
+	/**
+	 * @return array{object: string, id: int}
+	 */
+	public function identity( int $id ): array {
+		return array(
+			'object' => static::NAME,
+			'id'     => $id,
+		);
+	}
 
 	/**
 	 * @param array<string, mixed>|null $before
@@ -61,34 +94,5 @@ abstract class Subject {
 	public function changed( array $before, array $after ): array {
 		unset( $after['modified_at'] );
 		return array_keys( array_diff_assoc( array_map( 'serialize', $after ), array_map( 'serialize', $before ) ) );
-	}
-
-	/**
-	 * Call it before the object changes.
-	 *
-	 * @param int|string $id
-	 */
-	public function watch( $id ): void {
-		$this->changes->note( $this, (int) $id, fn(): ?array => $this->state( (int) $id ) );
-	}
-
-	/**
-	 * @param int|string $id
-	 */
-	public function watch_new( $id ): void {
-		$this->changes->note_new( $this, (int) $id );
-	}
-
-	/**
-	 * Calls back with an object's id and a key just before that meta changes.
-	 */
-	protected function before_meta_changes( string $meta_type, callable $callback ): void {
-		add_action( "add_{$meta_type}_meta", fn( $id, $key ) => $callback( (int) $id, (string) $key ), 10, 2 );
-		add_action( "update_{$meta_type}_meta", fn( $meta_id, $id, $key ) => $callback( (int) $id, (string) $key ), 10, 3 );
-		add_action( "delete_{$meta_type}_meta", fn( $meta_ids, $id, $key ) => $callback( (int) $id, (string) $key ), 10, 3 );
-	}
-
-	protected function time( string $gmt ): ?string {
-		return 0 === strpos( $gmt, '0000' ) ? null : strtr( $gmt, ' ', 'T' ) . 'Z';
 	}
 }

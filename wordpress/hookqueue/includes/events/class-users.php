@@ -4,6 +4,10 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
+use Hookqueue\Database\Sql;
+use Hookqueue\Database\Write;
+use WP_User;
+
 /**
  * Users. In a network the main site has them all; for any other, a user is created on joining and deleted on leaving.
  */
@@ -11,48 +15,43 @@ final class Users extends Subject {
 
 	public const NAME = 'user';
 
-	public function register(): void {
-		add_action( 'user_register', array( $this, 'watch_new' ), PHP_INT_MIN );
-		add_filter( 'wp_pre_insert_user_data', array( $this, 'on_write' ), 10, 3 );
-		add_action( 'delete_user', array( $this, 'watch' ) );
-		add_action( 'wpmu_delete_user', array( $this, 'watch' ) );
-		$this->before_meta_changes(
-			'user',
-			function ( int $id, string $key ): void {
-				if ( in_array( $key, array( 'first_name', 'last_name', $GLOBALS['wpdb']->get_blog_prefix() . 'capabilities' ), true ) ) {
-					$this->watch( $id );
-				}
-			}
-		);
-	}
+	private const COLUMNS = array( 'user_login', 'user_email', 'display_name', 'user_url', 'user_registered' );
 
-	/**
-	 * @param mixed    $data
-	 * @param bool     $is_update
-	 * @param int|null $id
-	 * @return mixed
-	 */
-	public function on_write( $data, $is_update, $id ) {
-		if ( $is_update ) {
-			$this->watch( $id );
+	public function touched( Write $write ): array {
+		if ( $write->changes( 'users', self::COLUMNS ) ) {
+			return $write->ids( 'id' );
 		}
-		return $data;
+		return $write->meta_owners( 'user', array( 'first_name', 'last_name', $GLOBALS['wpdb']->get_blog_prefix() . 'capabilities' ) );
 	}
 
-	public function state( int $id ): ?array {
-		$user = get_userdata( $id );
-		if ( ! $user || ( ! is_main_site() && ! is_user_member_of_blog( $id ) ) ) {
+	public function is_created_by( Write $write ): bool {
+		return $write->inserts_into( 'users' );
+	}
+
+	protected function load( array $ids ): array {
+		global $wpdb;
+
+		$users = Sql::rows( "SELECT * FROM $wpdb->users WHERE ID IN " . Sql::in( $ids ) );
+		array_map( 'update_user_caches', $users );
+		update_meta_cache( 'user', array_column( $users, 'ID' ) );
+		Sql::check();
+		return array_map( 'intval', array_column( $users, 'ID' ) );
+	}
+
+	protected function state( int $id ): ?array {
+		$user = new WP_User( $id );
+		if ( ! $user->exists() || ( ! is_main_site() && ! is_user_member_of_blog( $id ) ) ) {
 			return null;
 		}
 		return array(
 			'login'         => $user->user_login,
-			'email'         => $user->user_email,
-			'display_name'  => $user->display_name,
-			'first_name'    => $user->first_name,
-			'last_name'     => $user->last_name,
-			'url'           => $user->user_url,
+			'email'         => Field::text( $user->user_email ),
+			'display_name'  => Field::text( $user->display_name ),
+			'first_name'    => Field::text( $user->first_name ),
+			'last_name'     => Field::text( $user->last_name ),
+			'url'           => Field::text( $user->user_url ),
 			'roles'         => array_values( $user->roles ),
-			'registered_at' => $this->time( $user->user_registered ),
+			'registered_at' => Field::time( $user->user_registered ),
 		);
 	}
 }

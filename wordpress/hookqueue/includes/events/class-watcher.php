@@ -1,0 +1,103 @@
+<?php
+
+declare( strict_types = 1 );
+
+namespace Hookqueue\Events;
+
+use Hookqueue\Database\Fresh_Cache;
+use Hookqueue\Database\Sql;
+use Hookqueue\Database\Write;
+use Hookqueue\Own_Work;
+use Hookqueue\Settings;
+
+/**
+ * Sees each statement before it runs, and has what it touches noted.
+ * Hooks would not do: core changes posts in many places that fire none, or fire one only afterwards.
+ */
+final class Watcher {
+
+	private Changes $changes;
+
+	/**
+	 * @var Watched[]
+	 */
+	private array $watched;
+
+	/**
+	 * @var array{Watched, int}|null What the last statement created, and on which site. Its id is known only once it has run.
+	 */
+	private ?array $created = null;
+
+	/**
+	 * @param Watched[] $watched
+	 */
+	public function __construct( Changes $changes, array $watched ) {
+		$this->changes = $changes;
+		$this->watched = $watched;
+	}
+
+	public function register(): void {
+		add_filter( 'query', array( $this, 'on_query' ), PHP_INT_MAX );
+		add_action( 'shutdown', array( $this, 'flush' ), PHP_INT_MIN );
+		// Again for what other plugins save during shutdown.
+		add_action( 'shutdown', array( $this, 'flush' ), PHP_INT_MAX );
+		// Registering from within moves it behind their shutdown functions, which may still commit.
+		register_shutdown_function( 'register_shutdown_function', fn() => $this->finish() );
+	}
+
+	/**
+	 * @param mixed $sql
+	 * @return mixed
+	 */
+	public function on_query( $sql ) {
+		if ( $this->created ) {
+			$this->note_created();
+		}
+		if ( is_string( $sql ) && 0 !== strncmp( ltrim( $sql ), 'SELECT', 6 ) && ! Fresh_Cache::is_in_use() ) {
+			$this->changes->follow_transaction( $sql );
+			$write = Write::parse( $sql );
+			if ( $write ) {
+				Own_Work::attempt( fn() => $this->note( $write ) );
+			}
+		}
+		return $sql;
+	}
+
+	public function flush(): void {
+		if ( $this->created ) {
+			$this->note_created();
+		}
+		Own_Work::run( array( $this->changes, 'publish_all' ) );
+	}
+
+	private function finish(): void {
+		$this->flush();
+		$this->changes->publish_despite_open_transaction();
+	}
+
+	private function note( Write $write ): void {
+		if ( ! Settings::records_events() ) {
+			return;
+		}
+		$this->changes->make_room();
+
+		$created = null;
+		foreach ( $this->watched as $watched ) {
+			$this->changes->note( $watched, $watched->touched( $write ) );
+			if ( $watched->is_created_by( $write ) ) {
+				$created = array( $watched, get_current_blog_id() );
+			}
+		}
+		$this->created = $created;
+	}
+
+	private function note_created(): void {
+		list( $watched, $site_id ) = $this->created;
+
+		$this->created = null;
+		$id            = Sql::inserted_id();
+		if ( $id > 0 ) {
+			Own_Work::run( fn() => $this->changes->note_new( $watched, $site_id, $id ) );
+		}
+	}
+}

@@ -12,11 +12,11 @@ final class Plugin {
 	public Dispatcher $dispatcher;
 	public Events\Changes $changes;
 	public Waker $waker;
-	private Outbox $outbox;
-	private Engine_Tables $tables;
-	private Relay $relay;
-	private Sweeps\Backlog $backlog;
-	private Events\Announcements $announcements;
+	public Outbox $outbox;
+	public Engine_Tables $tables;
+	public Relay $relay;
+	public Sweeps\Backlog $backlog;
+	public Events\Announcements $announcements;
 	private Events\Watcher $watcher;
 	private Triggers\Listener $listener;
 

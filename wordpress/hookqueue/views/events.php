@@ -21,7 +21,7 @@ defined( 'ABSPATH' ) || exit;
 			<td>
 				<fieldset>
 					<legend class="screen-reader-text"><?php esc_html_e( 'Publish an event when', 'hookqueue' ); ?></legend>
-					<?php foreach ( Labels::events() as $event_type => $label ) : ?>
+					<?php foreach ( Event_Labels::all() as $event_type => $label ) : ?>
 						<label><input type="checkbox" name="event_types[]" value="<?php echo esc_attr( $event_type ); ?>" <?php checked( Settings::sends( $event_type ) ); ?>> <?php echo esc_html( $label ); ?> <code><?php echo esc_html( $event_type ); ?></code></label><br>
 					<?php endforeach; ?>
 				</fieldset>

@@ -12,6 +12,9 @@ final class Settings {
 	public const CONNECTION_OPTION = 'hookqueue_connection';
 	public const EVENTS_OPTION     = 'hookqueue_events';
 
+	/**
+	 * On until they are turned off.
+	 */
 	public const EVENT_TYPES = array(
 		'post.published',
 		'post.updated',
@@ -26,6 +29,23 @@ final class Settings {
 		'comment.deleted',
 		'media.uploaded',
 		'media.deleted',
+	);
+
+	/**
+	 * Off until they are chosen: they carry what customers and visitors have typed.
+	 */
+	public const OPTIONAL_EVENT_TYPES = array(
+		'woocommerce.order.created',
+		'woocommerce.order.updated',
+		'woocommerce.order.status_changed',
+		'woocommerce.order.deleted',
+		'woocommerce.product.created',
+		'woocommerce.product.updated',
+		'woocommerce.product.deleted',
+		'woocommerce.customer.created',
+		'woocommerce.customer.updated',
+		'woocommerce.customer.deleted',
+		'form.submitted',
 	);
 
 	public static function url(): string {
@@ -82,7 +102,15 @@ final class Settings {
 	}
 
 	public static function sends( string $event_type ): bool {
+		if ( in_array( $event_type, self::OPTIONAL_EVENT_TYPES, true ) ) {
+			return in_array( $event_type, self::events()['chosen'] ?? array(), true );
+		}
 		return ! in_array( $event_type, self::events()['muted'] ?? array(), true );
+	}
+
+	public static function turn_on( string $event_type ): void {
+		$sent = array_filter( array_merge( self::EVENT_TYPES, self::OPTIONAL_EVENT_TYPES ), array( self::class, 'sends' ) );
+		self::save_events( array_merge( $sent, array( $event_type ) ), self::post_types(), self::typed_meta_keys() );
 	}
 
 	/**
@@ -112,8 +140,9 @@ final class Settings {
 	 * @param string[] $meta_keys
 	 */
 	public static function save_events( array $event_types, array $post_types, array $meta_keys ): void {
-		$muted = array_values( array_diff( self::EVENT_TYPES, $event_types ) );
-		update_option( self::EVENTS_OPTION, compact( 'muted', 'post_types', 'meta_keys' ) );
+		$muted  = array_values( array_diff( self::EVENT_TYPES, $event_types ) );
+		$chosen = array_values( array_intersect( self::OPTIONAL_EVENT_TYPES, $event_types ) );
+		update_option( self::EVENTS_OPTION, compact( 'muted', 'chosen', 'post_types', 'meta_keys' ) );
 	}
 
 	/**

@@ -36,12 +36,20 @@ func TestSharingMySQL(t *testing.T) {
 	})
 
 	t.Run("a row waits while the table takes none", func(t *testing.T) {
+		require.NoError(t, b.engine.Stop(), "a running engine would make the table again")
 		b.store.Exec(t, "RENAME TABLE wp_webhook_events TO away")
 		b.php(t, `wp_set_post_tags(1, 'old');`)
 		require.Equal(t, 1, b.outbox(t, "refused = 0"))
 
-		b.store.Exec(t, "RENAME TABLE away TO wp_webhook_events")
-		b.php(t, `Hookqueue\Backoff::clear(); wp_update_term((int) term_exists('old'), 'post_tag', ['name' => 'new']);`)
+		// The table comes back at the worst moment: the INSERT has failed, and the relay is about to ask why.
+		b.php(t, `add_filter('query', function ($sql) use ($wpdb) {
+				strpos($sql, 'FROM DUAL') && mysqli_query($wpdb->dbh, 'RENAME TABLE away TO wp_webhook_events');
+				return $sql;
+			});
+			Hookqueue\Backoff::clear();
+			wp_update_term((int) term_exists('old'), 'post_tag', ['name' => 'new']);`)
+		require.Zero(t, b.outbox(t, "reason LIKE '%exist%'"), "rows that were blamed for the missing table")
+		b.startEngine(t)
 		events := b.news(t)
 		require.Len(t, events, 2)
 		require.Contains(t, events[1].raw, `"name":"new"`)

@@ -53,12 +53,33 @@ final class Engine_Tables {
 		$table   = $this->prefix() . ( Message::EVENT === reset( $messages )->kind ? 'webhook_events' : 'webhook_queue' );
 		$columns = array_keys( reset( $rows ) );
 		$head    = "INSERT INTO `$table` (" . implode( ', ', $columns ) . ')';
+		$tuples  = array_map( fn( array $row ): string => '(' . implode( ', ', $row ) . ')', $rows );
+		$failure = $this->try_insert( $head, $tuples );
+		if ( $failure && $this->takes_inserts( $head, count( $columns ) ) ) {
+			// The table may have come back only just now. A row is to blame if it fails once more.
+			$failure = $this->try_insert( $head, $tuples );
+			if ( $failure ) {
+				throw new Failure( 'refused', $failure->getMessage() );
+			}
+		}
+		if ( $failure ) {
+			throw $failure;
+		}
+	}
+
+	/**
+	 * @param string[] $tuples
+	 * @return Failure|null One that the table or a row may be to blame for. One that passes by itself is thrown.
+	 */
+	private function try_insert( string $head, array $tuples ): ?Failure {
 		try {
-			$tuples = array_map( fn( array $row ): string => '(' . implode( ', ', $row ) . ')', $rows );
 			Bulk_Insert::run( $this->db, $head, $tuples, 'ON DUPLICATE KEY UPDATE id = id' );
+			return null;
 		} catch ( Failure $failure ) {
-			$is_the_rows = ! in_array( $failure->getCode(), self::PASSING_ERRORS, true ) && $this->takes_inserts( $head, count( $columns ) );
-			throw $is_the_rows ? new Failure( 'refused', $failure->getMessage() ) : $failure;
+			if ( in_array( $failure->getCode(), self::PASSING_ERRORS, true ) ) {
+				throw $failure;
+			}
+			return $failure;
 		}
 	}
 

@@ -8,16 +8,17 @@ x-engine: &engine
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  # The engine finishes what it is sending. That can take an endpoint's time-out, of up to 300 s, and ten seconds more.
+  # The engine finishes its requests before it stops. That can take an endpoint's time-out (up to 300 s), plus 10 s.
   stop_grace_period: ${STOP_GRACE_PERIOD:-310s}
   env_file: .env
-  # These override env_file, so each is only a default. The engine refuses a setting beside its _FILE: then it is renamed.
+  # These lines override env_file, so each one uses the value from .env if there is one.
+  # The engine refuses to get both NAME and NAME_FILE. So if NAME_FILE is set, the line becomes UNUSED_NAME.
   environment:
     - ${HOOKQUEUE_DATABASE_URL_FILE:+UNUSED_}HOOKQUEUE_DATABASE_URL=${HOOKQUEUE_DATABASE_URL:-hookqueue:${MYSQL_PASSWORD}@tcp(mysql:3306)/hookqueue}
     - ${HOOKQUEUE_AMQP_URL_FILE:+UNUSED_}HOOKQUEUE_AMQP_URL=${HOOKQUEUE_AMQP_URL:-amqp://hookqueue:${RABBITMQ_PASSWORD}@rabbitmq:5672/}
     - ${HOOKQUEUE_API_TOKEN_FILE:+UNUSED_}HOOKQUEUE_API_TOKEN=${HOOKQUEUE_API_TOKEN:-}
     - HOOKQUEUE_AMQP_MANAGEMENT_URL=${HOOKQUEUE_AMQP_MANAGEMENT_URL:-http://127.0.0.1:${MANAGEMENT_PORT:-15672}}
-    - MYSQL_ROOT_PASSWORD= # env_file would hand it over
+    - MYSQL_ROOT_PASSWORD= # Empty, so that env_file does not give this password to the engine.
   logging: &logging
     driver: json-file
     options: {max-size: 20m, max-file: "5"}
@@ -44,8 +45,9 @@ services:
     image: ${MYSQL_IMAGE:-mysql:8.4}
     restart: unless-stopped
     stop_grace_period: 60s
-    # By default the binary log keeps the whole row, twice, at each change of its status, and for 30 days.
-    # MySQL deletes old files only when it starts a new one, so they are small. Version 5.7 lacks the loose option.
+    # These options keep the binary log small. By default, it stores the whole row twice at each change, for 30 days.
+    # MySQL deletes old log files only when it starts a new one, so each file is limited to 100 MiB.
+    # The prefix loose lets MySQL 5.7 ignore an option that it does not know.
     command:
       - --binlog-row-image=MINIMAL
       - --loose-binlog-expire-logs-seconds=${MYSQL_BINLOG_SECONDS:-86400}
@@ -58,7 +60,7 @@ services:
     ports: ["127.0.0.1:${MYSQL_PORT:-3307}:3306"]
     volumes: ["mysql:/var/lib/mysql"]
     healthcheck:
-      # Over TCP, because the temporary server of a first start answers on the socket.
+      # This uses TCP. At the first start, a temporary server answers on the socket before MySQL is ready.
       test: [CMD, mysqladmin, ping, --host=127.0.0.1, --silent]
       interval: 5s
       start_period: 5m
@@ -66,11 +68,12 @@ services:
 
   rabbitmq:
     image: ${RABBITMQ_IMAGE:-rabbitmq:4.2-management}
-    # The data folder is named after the host: under a new name the queues would start empty.
+    # RabbitMQ names its data folder after the host. With a new host name, it would start with empty queues.
     hostname: rabbitmq
     restart: unless-stopped
     stop_grace_period: 60s
-    # Nothing reads this. Compose replaces a container when a variable changes, but not when a config's content does.
+    # No program reads this variable. It makes Compose replace the container when the password changes.
+    # A change in the configs below is not enough for that.
     environment:
       RESTART_ON_CHANGE: ${RABBITMQ_PASSWORD}
     ports: ["127.0.0.1:${MANAGEMENT_PORT:-15672}:15672"]
@@ -81,8 +84,8 @@ services:
       - {source: rabbitmq-user, target: /etc/rabbitmq/definitions/2-user.json}
       - {source: rabbitmq-conf, target: /etc/rabbitmq/conf.d/30-hookqueue.conf}
     healthcheck:
-      # The port opens once the definitions are in. rabbitmq-diagnostics would start an Erlang VM
-      # for each check, and on a first start can write a cookie that the server cannot read.
+      # RabbitMQ opens this port after it loads the definitions. The usual check, rabbitmq-diagnostics, starts
+      # an Erlang VM each time. At the first start, it can also write a cookie that the server cannot read.
       test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/5672"]
       interval: 5s
       start_period: 5m
@@ -120,7 +123,7 @@ configs:
     content: |
       definitions.import_backend = local_filesystem
       definitions.local.path = /etc/rabbitmq/definitions
-  # A broker that loads definitions at boot ignores RABBITMQ_DEFAULT_USER, so the user is a definition too.
+  # RabbitMQ ignores RABBITMQ_DEFAULT_USER when it loads definitions at boot. So this definition creates the user.
   rabbitmq-user:
     content: |
       {

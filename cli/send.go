@@ -138,6 +138,7 @@ func newRequest(common client.Object, text []byte) (noun string, request client.
 			if named := tenantOf(text); named != "" && named != tenant {
 				return "", nil, fmt.Errorf("its tenant is %.80q, not that of --tenant; remove one of the two", named)
 			}
+			maps.DeleteFunc(request, func(name string, _ any) bool { return strings.EqualFold(name, "tenant") })
 			request["tenant"] = tenant
 		}
 	}

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"encoding/csv"
 	"strings"
 	"testing"
 	"time"
@@ -29,4 +30,30 @@ func TestNoTextStartsAFormulaWhicheverSeparatorIsExpected(t *testing.T) {
 
 func TestALongTextFitsInACell(t *testing.T) {
 	require.Len(t, []rune(text(strings.Repeat("ç", 40_000))), longestCell+1)
+}
+
+func FuzzCell(f *testing.F) {
+	for _, seed := range []string{"=1+1", " \t@A1", `a;"=1",-2`, "a\r\n+1", "\u200b=1", "caf\xe9", `{"n":-1}`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, answer string) {
+		for _, separator := range []Separator{Comma, Semicolon} {
+			var out strings.Builder
+			require.NoError(t, NewWriter(&out, separator).Write(Row{ID: 7, LastAnswer: answer}))
+			require.Equal(t, 2, strings.Count(out.String(), "\n"), "the header and one line")
+
+			for _, expected := range []Separator{Comma, Semicolon} {
+				spreadsheet := csv.NewReader(strings.NewReader(out.String()))
+				spreadsheet.Comma, spreadsheet.LazyQuotes, spreadsheet.FieldsPerRecord = rune(expected), true, -1
+				rows, err := spreadsheet.ReadAll()
+				require.NoError(t, err)
+				if expected == separator {
+					require.Len(t, rows[1], len(header))
+				}
+				for _, cell := range rows[1] {
+					require.NotRegexp(t, `^\s*[-=+@]`, cell)
+				}
+			}
+		}
+	})
 }

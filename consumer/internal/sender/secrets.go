@@ -58,7 +58,8 @@ func (s secrets) spellings() (all []string) {
 		if escaped := url.QueryEscape(secret); escaped != secret {
 			quoted, _ := json.Marshal(secret)
 			inJSON := string(quoted[1 : len(quoted)-1])
-			all = append(all, escaped, html.EscapeString(secret), inJSON, strings.ReplaceAll(secret, "/", `\/`))
+			inPHPsJSON := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "/", `\/`).Replace(secret)
+			all = append(all, escaped, html.EscapeString(secret), inJSON, strings.ReplaceAll(inJSON, "/", `\/`), inPHPsJSON)
 		}
 	}
 	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -48,7 +49,7 @@ func wrongField(wrong *json.SemanticError) error {
 		return newProblem(http.StatusUnprocessableEntity, "body", "must be a JSON object, not "+articles[wrong.JSONKind])
 	}
 	// Only these have fields of their own. Whatever else lies deeper is part of the first field's value.
-	field := path[0]
+	field := cmp.Or(path[0], `""`)
 	if len(path) > 1 && slices.Contains([]string{"oauth2", "tls", "signature"}, field) {
 		field += "." + path[1]
 	}

@@ -13,12 +13,12 @@ import (
 var privateKey = regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----.*?(-----END [A-Z0-9 ]+-----|$)`)
 
 func changedTLS(t, old webhook.TLS) (_ *webhook.TLS, err error) {
-	if t == (webhook.TLS{}) {
-		return nil, nil //nolint:nilnil // The empty object clears the setting.
-	}
 	// A certificate often comes in one file with its key, which must not stay in a field that readers see.
 	if key := strings.TrimSpace(t.Key); key == "" || key == wire.Masked {
 		t.Key = cmp.Or(privateKey.FindString(t.Certificate), key)
+	}
+	if t == (webhook.TLS{}) {
+		return nil, nil //nolint:nilnil // The empty object clears the setting.
 	}
 	if privateKey.MatchString(t.CA) {
 		return nil, refuse(Invalid, "tls.ca", "holds a private key; give only the authorities' certificates")

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -27,4 +28,28 @@ func TestWhichHostsAnExceptionCovers(t *testing.T) {
 		_, ok := ParseException(item)
 		require.False(t, ok, item)
 	}
+}
+
+func FuzzNoProxy(f *testing.F) {
+	for _, item := range []string{"Shop.test", "*.shop.test:80", "10.0.0.0/8", "[fd00::1]:443", "::ffff:10.1.2.3", "fe80::1%eth0", "*"} {
+		f.Add(item)
+	}
+	f.Fuzz(func(t *testing.T, item string) {
+		e, ok := ParseException(item)
+		if !ok {
+			return
+		}
+		covers := func(host string) bool { return Bypass{e}.Covers(host, e.port) }
+		switch {
+		case e.network.IsValid():
+			require.True(t, covers(e.network.Addr().String()))
+			require.False(t, covers("shop.test"))
+		case e.domain != "":
+			require.True(t, covers(e.domain) && covers("api."+e.domain))
+			require.False(t, covers("not"+e.domain) || covers(e.domain+".not"+e.domain))
+		default:
+			require.Contains(t, item, "*", "only * covers every host")
+		}
+		require.Equal(t, e.port == 0, Bypass{e}.Covers(cmp.Or(e.domain, e.network.Addr().String()), e.port+1))
+	})
 }

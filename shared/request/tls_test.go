@@ -14,7 +14,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-func newPair(t *testing.T) (certificate, key string) {
+func newPair(t testing.TB) (certificate, key string) {
 	public, private, err := ed25519.GenerateKey(nil)
 	require.NoError(t, err)
 	signed, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, public, private)
@@ -76,4 +76,26 @@ func TestAnEndpointsAuthorityIsTrustedByThatEndpointAlone(t *testing.T) {
 	require.NoError(t, err)
 	require.False(t, c.RootCAs.Equal(x509.NewCertPool()))
 	require.True(t, base.RootCAs.Equal(x509.NewCertPool()))
+}
+
+func FuzzPEM(f *testing.F) {
+	certificate, key := newPair(f)
+	leaf, _ := pem.Decode([]byte(certificate))
+	for _, lineEnd := range []string{"\n", `\r\n`, " ", "", "\u00a0", "=", "-----BEGIN CERTIFICATE-----"} {
+		f.Add("Bag Attributes\n", lineEnd)
+	}
+	f.Fuzz(func(t *testing.T, before, lineEnd string) {
+		paste := strings.NewReplacer("\n", lineEnd).Replace
+		c, err := TLSConfig(nil, webhook.TLS{Certificate: before + paste(certificate), Key: before + paste(key)})
+		if err != nil {
+			require.Regexp(t, `^tls\.(certificate|key) `, err.Error())
+			require.NotContains(t, err.Error(), strings.Split(key, "\n")[1])
+			harmless := strings.Trim(lineEnd, " \t\r\n\u00a0") == "" && !strings.Contains(before, "-----")
+			require.False(t, harmless, "spaces, and notes before the PEM text, are ignored")
+			return
+		}
+		sent, err := c.GetClientCertificate(nil)
+		require.NoError(t, err)
+		require.Equal(t, leaf.Bytes, sent.Certificate[0])
+	})
 }

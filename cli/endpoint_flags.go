@@ -27,6 +27,7 @@ func endpointFlags(cmd *cobra.Command) fields {
 	f.add("format", "format", asText, "the `format` of their body: json, form, slack, discord or teams")
 	f.add("script-file", "script", asTextFile, "change each request with the JavaScript in this `file`")
 	f.add("success", "success", asJSON, "a 2xx answer is a success only if it contains this `JSON` object")
+	f.add("success-status", "success_statuses", asStatuses, "take these `statuses` as a success too, such as 302,409")
 	f.add("final-status", "final_statuses", asStatuses, "fail a webhook at once on these `statuses`, such as 400,422")
 	f.add("timeout", "timeout_seconds", asSpan, "wait this `span` for an answer, up to 5m; 0 for the installation's")
 	f.add("retry-delays", "retry_delays_seconds", asSpans, "its own schedule: `spans` joined by commas, such as 10s,1m,1h")

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookqueue/hookqueue/cli/internal/terminal"
@@ -66,7 +67,8 @@ func addRules(t terminal.Table, e endpointView) {
 		t.Field("Format", e.Format)
 	}
 	t.Field("Success", filterText(e.Success))
-	t.Field("Final statuses", strings.Join(batch.Map(e.FinalStatuses, func(status int) string { return fmt.Sprint(status) }), ","))
+	t.Field("Success statuses", strings.Join(batch.Map(e.SuccessStatuses, strconv.Itoa), ","))
+	t.Field("Final statuses", strings.Join(batch.Map(e.FinalStatuses, strconv.Itoa), ","))
 	if e.Timeout > 0 {
 		t.Field("Time-out", spanText(e.Timeout))
 	}

@@ -16,7 +16,7 @@ import (
 var (
 	numbersAndSwitches = []string{
 		"max_concurrency", "rate_limit", "final_statuses", "timeout_seconds", "retry_delays_seconds", "debounce_seconds",
-		"direct_only", "tls.legacy",
+		"success_statuses", "direct_only", "tls.legacy",
 	}
 	filters = []string{"filter", "success"}
 )

@@ -24,7 +24,8 @@ type Exchange struct {
 	RequestHeaders  map[string]string `json:"request_headers,omitempty"`
 	RequestBody     string            `json:"request_body,omitempty"` // where it is not the payload; the start of a long one
 	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
-	Scripted        bool              `json:"scripted,omitempty"` // so its path and body may hold a key
+	Tolerated       bool              `json:"tolerated,omitempty"` // its status is no 2xx, but one of the endpoint's success statuses
+	Scripted        bool              `json:"scripted,omitempty"`  // so its path and body may hold a key
 }
 
 // Size is roughly the bytes that it takes.
@@ -62,8 +63,8 @@ func TimedOut(after time.Duration) Outcome {
 	return Outcome{Error: timedOut + "no answer within " + after.String()}
 }
 
-// Succeeded reports a 2xx that the endpoint's rules accept.
-func (o Outcome) Succeeded() bool { return o.StatusCode/100 == 2 && !o.Unwanted }
+// Succeeded reports an answer that the endpoint's rules accept.
+func (o Outcome) Succeeded() bool { return o.StatusCode/100 == 2 && !o.Unwanted || o.Tolerated }
 
 // Unreachable reports a failure that speaks of the whole destination rather than of one webhook.
 func (o Outcome) Unreachable() bool {

@@ -4,15 +4,16 @@ import "time"
 
 // Rules are an endpoint's own ways of delivery that hold no secret. A zero field leaves the installation's way.
 type Rules struct {
-	Method        string    `json:"method,omitempty"`
-	Format        string    `json:"format,omitempty"`
-	Success       Filter    `json:"success,omitempty"` // what the JSON of a 2xx answer must pass
-	FinalStatuses []int     `json:"final_statuses,omitempty"`
-	Timeout       Seconds   `json:"timeout_seconds,omitempty"`
-	RetryDelays   []Seconds `json:"retry_delays_seconds,omitempty"`
-	Debounce      Seconds   `json:"debounce_seconds,omitempty"`
-	DebounceBy    string    `json:"debounce_by,omitempty"` // ByEndpoint unless it is ByOrderingKey
-	DirectOnly    bool      `json:"direct_only,omitempty"` // it gets no events
+	Method          string    `json:"method,omitempty"`
+	Format          string    `json:"format,omitempty"`
+	Success         Filter    `json:"success,omitempty"`          // what the JSON of a 2xx answer must pass
+	SuccessStatuses []int     `json:"success_statuses,omitempty"` // beside 2xx
+	FinalStatuses   []int     `json:"final_statuses,omitempty"`
+	Timeout         Seconds   `json:"timeout_seconds,omitempty"`
+	RetryDelays     []Seconds `json:"retry_delays_seconds,omitempty"`
+	Debounce        Seconds   `json:"debounce_seconds,omitempty"`
+	DebounceBy      string    `json:"debounce_by,omitempty"` // ByEndpoint unless it is ByOrderingKey
+	DirectOnly      bool      `json:"direct_only,omitempty"` // it gets no events
 }
 
 // What debouncing merges.

@@ -7,10 +7,11 @@ const (
 	MaxEventTypes = 100  // of an endpoint
 	MaxSearches   = 10   // in the payload, in one filter
 
-	MaxFinalStatuses = 300 // every status from 300 to 599
-	MaxRetryDelays   = 100 // of an endpoint
-	MaxScopes        = 100 // of a token request
-	MaxParams        = 32  // of a token request
+	MaxSuccessStatuses = 200 // every status from 300 to 499
+	MaxFinalStatuses   = 300 // every status from 300 to 599
+	MaxRetryDelays     = 100 // of an endpoint
+	MaxScopes          = 100 // of a token request
+	MaxParams          = 32  // of a token request
 )
 
 // LargestSettings is the most bytes of a body or a form that holds an endpoint's settings.

@@ -22,7 +22,7 @@ func everyField() object {
 	return object{
 		"name": "crm", "method": "PUT", "format": "form", "script": passingScript, "success": object{"ok": true},
 		"final_statuses": []int{400, 422}, "timeout_seconds": 300, "retry_delays_seconds": []float64{0.1, 31536000},
-		"debounce_seconds": 86400, "debounce_by": "ordering_key", "direct_only": true,
+		"success_statuses": []int{302}, "debounce_seconds": 86400, "debounce_by": "ordering_key", "direct_only": true,
 		"oauth2":    object{"token_url": unused, "client_id": "shop", "client_secret": "hush", "scopes": []string{"a"}},
 		"tls":       object{"legacy": true},
 		"signature": object{"scheme": "github", "secret": "hush"},
@@ -44,7 +44,7 @@ func TestAnEndpointsFieldsAreKeptUntilAChangeNamesThem(t *testing.T) {
 	defaults := object{
 		"name": "", "method": "POST", "format": "json", "script": "", "success": nil, "final_statuses": []int{}, "timeout_seconds": 0,
 		"retry_delays_seconds": []int{}, "debounce_seconds": 0, "debounce_by": "endpoint", "direct_only": false,
-		"oauth2": nil, "tls": nil, "signature": nil,
+		"success_statuses": []int{}, "oauth2": nil, "tls": nil, "signature": nil,
 	}
 	nulls := object{}
 	for name := range defaults {
@@ -83,6 +83,8 @@ func TestAWrongFieldOfAnEndpointIsNamed(t *testing.T) {
 		"script is 65537 bytes":                  {"script": strings.Repeat("x", 64<<10+1)},
 		"script is masked":                       {"script": "********"},
 		"success must be a filter":               {"success": true},
+		"success_statuses has 500":               {"success_statuses": []int{302, 500}},
+		"success_statuses has 409, which":        {"success_statuses": []int{409}, "final_statuses": []int{409}},
 		"final_statuses has 200":                 {"final_statuses": []int{400, 200}},
 		"final_statuses has text":                {"final_statuses": []string{"400"}},
 		"timeout_seconds must be":                {"timeout_seconds": 301},

@@ -45,6 +45,17 @@ func TestAnEndpointsOwnScheduleAndFinalStatusesEndItsWebhooksButDoNotDisableIt(t
 	})
 }
 
+func TestAnEndpointsSuccessStatusesCompleteItsWebhooks(t *testing.T) {
+	s := anywhere(t)
+	receiver := rig.NewReceiver(t, 303, 302)
+	e := s.start(t).subscribe(t, receiver.URL, object{"retry_delays_seconds": []float64{0.1}, "success_statuses": []int{301, 302}})
+
+	id := s.sendTo(t, e, 1)
+	s.AwaitWebhook(t, id, "completed", 2)
+	got := ok[struct{ Verdict struct{ Cause string } }](t, s, fmt.Sprint("GET /v1/webhooks/", id), nil)
+	require.Equal(t, "accepted", got.Verdict.Cause)
+}
+
 func TestAStoppingConsumerWaitsForAnEndpointsOwnTimeout(t *testing.T) {
 	s := anywhere(t)
 	receiver, answer := gated(t)

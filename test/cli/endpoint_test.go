@@ -16,7 +16,7 @@ func TestFlagsSetAnEndpointsDeliveryAndKeepWhatTheyDoNotName(t *testing.T) {
 	const script = "function handler(webhook) {\n  return webhook // é\n}\n"
 	fromWindows := sh.file("crm.js", "\uFEFF"+strings.ReplaceAll(script, "\n", "\r\n"))
 	shown := sh.piping("hush\n").ok("endpoint", "create", "--url", url, "--name", "crm", "--method", "put", "--format", "form",
-		"--script-file", fromWindows, "--success", `{"ok": true}`, "--final-status", "400,422", "--timeout", "1m",
+		"--script-file", fromWindows, "--success", `{"ok": true}`, "--success-status", "302", "--final-status", "400,422", "--timeout", "1m",
 		"--retry-delays", "500ms,1d", "--debounce", "30s", "--debounce-by", "ordering_key", "--direct-only", "--tls-legacy",
 		"--oauth2-token-url", url, "--oauth2-client-id", "shop", "--oauth2-client-secret-file", "-", "--oauth2-param", "audience=hush",
 		"--signature-scheme", "github", "--signature-secret-file", sh.file("secret", "hush\r\n"))
@@ -26,7 +26,7 @@ func TestFlagsSetAnEndpointsDeliveryAndKeepWhatTheyDoNotName(t *testing.T) {
 	sh.ok("endpoint", "update", "1", "--oauth2-scope", "a,b")
 	require.Equal(t, wire.Delivery{
 		Method: "PUT", Format: "form", Script: script, Success: webhook.Filter{"ok": true}, FinalStatuses: []int{400, 422},
-		Timeout: 60, RetryDelays: []webhook.Seconds{0.5, 86400}, Debounce: 30, DebounceBy: "ordering_key", DirectOnly: true,
+		SuccessStatuses: []int{302}, Timeout: 60, RetryDelays: []webhook.Seconds{0.5, 86400}, Debounce: 30, DebounceBy: "ordering_key", DirectOnly: true,
 		OAuth2: &webhook.OAuth2{
 			TokenURL: url, ClientID: "shop", ClientSecret: "hush", Scopes: []string{"a", "b"}, Params: map[string]string{"audience": "hush"},
 		},
@@ -40,10 +40,11 @@ func TestFlagsSetAnEndpointsDeliveryAndKeepWhatTheyDoNotName(t *testing.T) {
 	sh.fails(2, "not both", "endpoint", "update", "1", "--no-tls", "--tls-legacy")
 
 	require.Equal(t, wire.Delivery{
-		Method: "POST", Format: "json", FinalStatuses: []int{}, RetryDelays: []webhook.Seconds{}, DebounceBy: "endpoint",
+		Method: "POST", Format: "json", SuccessStatuses: []int{}, FinalStatuses: []int{},
+		RetryDelays: []webhook.Seconds{}, DebounceBy: "endpoint",
 	}, answer[wire.Endpoint](sh, "endpoint", "update", "1", "--method", "", "--format", "", "--script-file", "", "--success", "{}",
 		"--final-status", "", "--timeout", "0", "--retry-delays", "", "--debounce", "0", "--debounce-by", "", "--direct-only=false",
-		"--no-oauth2", "--no-tls", "--no-signature").Delivery)
+		"--success-status", "", "--no-oauth2", "--no-tls", "--no-signature").Delivery)
 }
 
 func TestPreviewPrintsTheRequestOrTheScriptsLine(t *testing.T) {

@@ -30,20 +30,21 @@ const (
 	bodyTimeout = 2 * time.Second
 )
 
-func judgeAnswer(response *http.Response, success webhook.Filter, hidden secrets, hangUp func()) webhook.Outcome {
+func judgeAnswer(response *http.Response, policy retry.Policy, hidden secrets, hangUp func()) webhook.Outcome {
 	got := webhook.Outcome{StatusCode: response.StatusCode}
+	got.Tolerated = slices.Contains(policy.SuccessStatuses, got.StatusCode)
 	for _, wait := range response.Header["Retry-After"] {
 		got.RetryAfter = max(got.RetryAfter, retry.ParseAfter(wait, time.Now()))
 	}
-	if response.StatusCode/100 == 3 {
+	if response.StatusCode/100 == 3 && !got.Tolerated {
 		if place := newPlace(response); place != "" {
 			got.Error = hidden.line("redirects are not followed; if the receiver has moved, change the URL to " + place)
 		}
 	}
 	switch {
-	case got.Succeeded() && len(success) > 0:
+	case got.StatusCode/100 == 2 && len(policy.Success) > 0:
 		said := readBody(response, longestJudged)
-		got.Error = objection(said, success)
+		got.Error = objection(said, policy.Success)
 		got.Unwanted = got.Error != ""
 		got.Response = hidden.excerpt(said, keptBytes(got))
 	case response.ContentLength != 0:

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookqueue/hookqueue/shared/egress"
+	"github.com/hookqueue/hookqueue/shared/retry"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -48,7 +49,7 @@ func TestABodyThatStallsDoesNotChangeTheAnswer(t *testing.T) {
 		start := time.Now()
 		body, receiver := io.Pipe()
 		go func() { _, _ = io.WriteString(receiver, "the start") }()
-		got := judgeAnswer(&http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: body}, nil, nil, func() { _ = body.Close() })
+		got := judgeAnswer(&http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: body}, retry.Policy{}, nil, func() { _ = body.Close() })
 		require.Equal(t, webhook.Outcome{StatusCode: http.StatusOK, Response: "the start"}, got)
 		require.Equal(t, bodyTimeout, time.Since(start))
 	})
@@ -56,6 +57,6 @@ func TestABodyThatStallsDoesNotChangeTheAnswer(t *testing.T) {
 
 func TestALongBodyIsNotReadToItsEnd(t *testing.T) {
 	body := strings.NewReader(strings.Repeat("x", longestSuccess+longestBody+5))
-	judgeAnswer(&http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(body)}, nil, nil, func() {})
+	judgeAnswer(&http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(body)}, retry.Policy{}, nil, func() {})
 	require.Equal(t, 5, body.Len())
 }

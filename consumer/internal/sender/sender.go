@@ -97,13 +97,14 @@ func send(ctx context.Context, hangUp func(), via http.RoundTripper, r Request) 
 	defer response.Body.Close()
 
 	secrets := secretsOf(r)
-	got = judgeAnswer(response, r.Policy.Success, secrets, hangUp)
+	got = judgeAnswer(response, r.Policy, secrets, hangUp)
 	if r.Plain && got.Succeeded() {
 		got.URL = request.WithoutPassword(r.URL)
 		return got
 	}
-	got.Exchange = request.Describe(r.Spec, built)
-	got.ResponseHeaders = keptHeaders(response, secrets)
+	exchange := request.Describe(r.Spec, built)
+	exchange.ResponseHeaders, exchange.Tolerated = keptHeaders(response, secrets), got.Tolerated
+	got.Exchange = exchange
 	return got
 }
 

@@ -145,7 +145,8 @@ func (c *courier) send(j *job, r sender.Request, payload []byte) webhook.Outcome
 func isPlain(e *webhook.Endpoint) bool {
 	own := e.Credentials
 	return cmp.Or(e.Rules.Method, http.MethodPost) == http.MethodPost && cmp.Or(shape.Format(e.Rules.Format), shape.JSON) == shape.JSON &&
-		len(e.Rules.Success) == 0 && own.Script == "" && own.OAuth2 == nil && own.TLS == nil && own.Signature == nil
+		len(e.Rules.Success) == 0 && len(e.Rules.SuccessStatuses) == 0 &&
+		own.Script == "" && own.OAuth2 == nil && own.TLS == nil && own.Signature == nil
 }
 
 // asText is text that every database stores.

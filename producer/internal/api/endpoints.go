@@ -25,7 +25,7 @@ func endpointOf(e webhook.Endpoint) wire.Endpoint {
 		Status: e.Status, DisabledReason: orNull(e.DisabledReason), CreatedAt: e.CreatedAt, Version: e.Version, Secret: c.Secret,
 		Delivery: wire.Delivery{
 			Method: cmp.Or(r.Method, http.MethodPost), Format: cmp.Or(r.Format, string(shape.JSON)), Script: c.Script,
-			Success: r.Success, FinalStatuses: append([]int{}, r.FinalStatuses...),
+			Success: r.Success, SuccessStatuses: append([]int{}, r.SuccessStatuses...), FinalStatuses: append([]int{}, r.FinalStatuses...),
 			Timeout: r.Timeout, RetryDelays: append([]webhook.Seconds{}, r.RetryDelays...),
 			Debounce: r.Debounce, DebounceBy: cmp.Or(r.DebounceBy, webhook.ByEndpoint), DirectOnly: r.DirectOnly,
 			OAuth2: c.OAuth2, TLS: c.TLS, Signature: c.Signature,

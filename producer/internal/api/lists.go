@@ -21,6 +21,7 @@ var boundedLists = json.JoinUnmarshalers(
 	json.UnmarshalFunc(decodeHeaders),
 	json.UnmarshalFunc(decodeSearches),
 	bounded[wire.EventTypes]('[', wire.MaxEventTypes, manage.ErrTooManyEventTypes),
+	bounded[wire.SuccessStatuses]('[', wire.MaxSuccessStatuses, manage.ErrTooManySuccessStatuses),
 	// Each of these plain types occurs once in all the bodies, so the type tells the field.
 	bounded[[]int]('[', wire.MaxFinalStatuses, manage.ErrTooManyStatuses),
 	bounded[[]webhook.Seconds]('[', wire.MaxRetryDelays, manage.ErrTooManyDelays),

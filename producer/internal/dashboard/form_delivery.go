@@ -15,7 +15,7 @@ import (
 // sections are the closed parts of the endpoint's form. Their fields have the API's names, so a refusal finds its own.
 var sections = map[string][]string{
 	"request":   {"method", "format", "script"},
-	"answers":   {"success", "final_statuses", "timeout_seconds", "retry_delays_seconds"},
+	"answers":   {"success", "success_statuses", "final_statuses", "timeout_seconds", "retry_delays_seconds"},
 	"which":     {"name", "direct_only", "debounce_seconds", "debounce_by"},
 	"oauth2":    {"oauth2.token_url", "oauth2.client_id", "oauth2.client_secret", "oauth2.scopes", "oauth2.params"},
 	"tls":       {"tls.certificate", "tls.key", "tls.ca", "tls.legacy"},
@@ -47,8 +47,9 @@ func fillSections(e webhook.Endpoint) (f sectionFields, err error) {
 	r := e.Rules
 	f = sectionFields{
 		"name": e.Name, "method": r.Method, "format": r.Format, "direct_only": ticked(r.DirectOnly),
-		"final_statuses":  strings.Join(batch.Map(r.FinalStatuses, strconv.Itoa), ", "),
-		"timeout_seconds": secondsText(r.Timeout), "retry_delays_seconds": strings.Join(batch.Map(r.RetryDelays, secondsText), ", "),
+		"success_statuses": strings.Join(batch.Map(r.SuccessStatuses, strconv.Itoa), ", "),
+		"final_statuses":   strings.Join(batch.Map(r.FinalStatuses, strconv.Itoa), ", "),
+		"timeout_seconds":  secondsText(r.Timeout), "retry_delays_seconds": strings.Join(batch.Map(r.RetryDelays, secondsText), ", "),
 		"debounce_seconds": secondsText(r.Debounce), "debounce_by": r.DebounceBy,
 	}
 	if e.Credentials != nil {
@@ -87,12 +88,14 @@ func (f sectionFields) settings() (s wire.DeliverySettings, err error) {
 			return s, invalid("success", `is not JSON; write an object such as {"ok": true}`)
 		}
 	}
-	var problems [5]error
+	var problems [6]error
 	s.Timeout, problems[0] = parsed(f, "timeout_seconds", parseSeconds, "must be a number of seconds, such as 60 or 0.5")
 	s.Debounce, problems[1] = parsed(f, "debounce_seconds", parseSeconds, "must be a number of seconds, such as 60 or 0.5")
 	s.RetryDelays, problems[2] = parsed(f, "retry_delays_seconds", listOf(parseSeconds), "must be numbers of seconds, such as 10, 60, 3600")
 	s.FinalStatuses, problems[3] = parsed(f, "final_statuses", listOf(strconv.Atoi), "must be statuses, such as 400, 422")
-	problems[4] = f.setCredentials(&s)
+	statuses, err := parsed(f, "success_statuses", listOf(strconv.Atoi), "must be statuses, such as 400, 422")
+	s.SuccessStatuses, problems[4] = wire.Optional[wire.SuccessStatuses]{Given: statuses.Given, Value: statuses.Value}, err
+	problems[5] = f.setCredentials(&s)
 	return s, cmp.Or(problems[:]...)
 }
 

@@ -74,7 +74,8 @@ func declared(e webhook.Endpoint) wire.Declared {
 	settings := wire.Declared{
 		"name": e.Name, "url": e.URL, "description": e.Description, "event_types": e.EventTypes, "filter": e.Filter,
 		"headers": c.Headers, "max_concurrency": e.MaxConcurrency, "rate_limit": e.RateLimit,
-		"method": r.Method, "format": r.Format, "script": c.Script, "success": r.Success, "final_statuses": r.FinalStatuses,
+		"method": r.Method, "format": r.Format, "script": c.Script, "success": r.Success,
+		"success_statuses": r.SuccessStatuses, "final_statuses": r.FinalStatuses,
 		"timeout_seconds": r.Timeout, "retry_delays_seconds": r.RetryDelays, "debounce_seconds": r.Debounce,
 		"debounce_by": r.DebounceBy, "direct_only": r.DirectOnly, "oauth2": c.OAuth2, "tls": c.TLS, "signature": c.Signature,
 	}
@@ -119,7 +120,7 @@ func withDefaults(s wire.EndpointSettings) wire.EndpointSettings {
 	}
 	for _, given := range []*bool{
 		&s.Name.Given, &s.Method.Given, &s.Format.Given, &s.Script.Given, &s.FinalStatuses.Given, &s.Timeout.Given, &s.RetryDelays.Given,
-		&s.Debounce.Given, &s.DebounceBy.Given, &s.DirectOnly.Given, &s.OAuth2.Given, &s.TLS.Given, &s.Signature.Given,
+		&s.SuccessStatuses.Given, &s.Debounce.Given, &s.DebounceBy.Given, &s.DirectOnly.Given, &s.OAuth2.Given, &s.TLS.Given, &s.Signature.Given,
 	} {
 		*given = true
 	}

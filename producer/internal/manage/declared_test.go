@@ -17,7 +17,7 @@ func TestAFileCoversEverySettingOfAnEndpoint(t *testing.T) {
 		Name: "a", URL: "a", Description: "a", EventTypes: []string{"a"}, Filter: filter, MaxConcurrency: 1, RateLimit: 1,
 		Rules: webhook.Rules{
 			Method: "a", Format: "a", Success: filter, FinalStatuses: []int{1}, Timeout: 1, RetryDelays: []webhook.Seconds{1},
-			Debounce: 1, DebounceBy: "a", DirectOnly: true,
+			SuccessStatuses: []int{1}, Debounce: 1, DebounceBy: "a", DirectOnly: true,
 		},
 		Credentials: &webhook.Credentials{
 			Headers: map[string]string{"a": "a"}, Script: "a", OAuth2: &webhook.OAuth2{}, TLS: &webhook.TLS{}, Signature: &webhook.Signature{},

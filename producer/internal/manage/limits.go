@@ -12,4 +12,6 @@ var (
 	ErrTooManyDelays   = refuse(Invalid, "retry_delays_seconds", "has too many delays; give at most %d", wire.MaxRetryDelays)
 	ErrTooManyScopes   = refuse(Invalid, "oauth2.scopes", "has too many scopes; give at most %d", wire.MaxScopes)
 	ErrTooManyParams   = refuse(Invalid, "oauth2.params", "has too many fields; give at most %d", wire.MaxParams)
+
+	ErrTooManySuccessStatuses = refuse(Invalid, "success_statuses", "has too many statuses; give at most %d", wire.MaxSuccessStatuses)
 )

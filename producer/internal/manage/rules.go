@@ -18,27 +18,29 @@ const (
 	longestDebounce webhook.Seconds = 24 * 60 * 60
 
 	lowestFinal, highestFinal = 300, 599 // every status that is a failure
+	highestSuccess            = 499      // a 5xx says that the receiver did not do its work
 )
 
 // changedRules keeps a default as the zero value, so that an endpoint which names it is still a plain one.
 func changedRules(s wire.DeliverySettings, old webhook.Rules) (r webhook.Rules, err error) {
 	r = webhook.Rules{
-		Method:        unlessDefault(strings.ToUpper(s.Method.Or(old.Method)), http.MethodPost),
-		Format:        unlessDefault(strings.ToLower(s.Format.Or(old.Format)), string(shape.JSON)),
-		Success:       old.Success,
-		FinalStatuses: s.FinalStatuses.Or(old.FinalStatuses),
-		Timeout:       s.Timeout.Or(old.Timeout),
-		RetryDelays:   s.RetryDelays.Or(old.RetryDelays),
-		Debounce:      s.Debounce.Or(old.Debounce),
-		DebounceBy:    unlessDefault(strings.ToLower(s.DebounceBy.Or(old.DebounceBy)), webhook.ByEndpoint),
-		DirectOnly:    s.DirectOnly.Or(old.DirectOnly),
+		Method:          unlessDefault(strings.ToUpper(s.Method.Or(old.Method)), http.MethodPost),
+		Format:          unlessDefault(strings.ToLower(s.Format.Or(old.Format)), string(shape.JSON)),
+		Success:         old.Success,
+		SuccessStatuses: s.SuccessStatuses.Or(old.SuccessStatuses),
+		FinalStatuses:   s.FinalStatuses.Or(old.FinalStatuses),
+		Timeout:         s.Timeout.Or(old.Timeout),
+		RetryDelays:     s.RetryDelays.Or(old.RetryDelays),
+		Debounce:        s.Debounce.Or(old.Debounce),
+		DebounceBy:      unlessDefault(strings.ToLower(s.DebounceBy.Or(old.DebounceBy)), webhook.ByEndpoint),
+		DirectOnly:      s.DirectOnly.Or(old.DirectOnly),
 	}
 	if s.Success != nil {
 		if r.Success, err = webhook.ParseFilter(s.Success); err != nil {
 			return r, refuse(Invalid, "success", `must be a filter for the answer, such as {"ok": true}; as a filter, it %v`, err)
 		}
 	}
-	return r, cmp.Or(checkChoices(r), checkFinalStatuses(r.FinalStatuses), checkTimes(r))
+	return r, cmp.Or(checkChoices(r), checkFinalStatuses(r.FinalStatuses), checkSuccessStatuses(r), checkTimes(r))
 }
 
 func unlessDefault(choice, usual string) string {
@@ -68,6 +70,21 @@ func checkFinalStatuses(statuses []int) error {
 	for _, status := range statuses {
 		if status < lowestFinal || status > highestFinal {
 			return refuse(Invalid, "final_statuses", "has %d; each must be from %d to %d, such as 422", status, lowestFinal, highestFinal)
+		}
+	}
+	return nil
+}
+
+func checkSuccessStatuses(r webhook.Rules) error {
+	if len(r.SuccessStatuses) > wire.MaxSuccessStatuses {
+		return ErrTooManySuccessStatuses
+	}
+	for _, status := range r.SuccessStatuses {
+		if status < lowestFinal || status > highestSuccess {
+			return refuse(Invalid, "success_statuses", "has %d; each must be from %d to %d, such as 302", status, lowestFinal, highestSuccess)
+		}
+		if slices.Contains(r.FinalStatuses, status) {
+			return refuse(Invalid, "success_statuses", "has %d, which is a final status too; keep it in one list", status)
 		}
 	}
 	return nil

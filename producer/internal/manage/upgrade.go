@@ -52,7 +52,8 @@ func deliveryFields(e webhook.Endpoint) []deliveryField {
 	return []deliveryField{
 		{"method", r.Method}, {"format", r.Format}, {"script", c.Script}, {"success", r.Success}, {"final_statuses", r.FinalStatuses},
 		{"timeout_seconds", r.Timeout}, {"retry_delays_seconds", r.RetryDelays}, {"debounce_seconds", r.Debounce},
-		{"debounce_by", r.DebounceBy}, {"oauth2", c.OAuth2}, {"tls", c.TLS}, {"signature", c.Signature},
+		{"debounce_by", r.DebounceBy}, {"success_statuses", r.SuccessStatuses},
+		{"oauth2", c.OAuth2}, {"tls", c.TLS}, {"signature", c.Signature},
 	}
 }
 

@@ -38,8 +38,10 @@ func TestEventsAgreeWithTheDatabase(t *testing.T) {
 		{"by every route of core", routes},
 		{"in what they say", wording},
 		{"when the database fails", failingDatabase},
+		{"when a post cannot be read", unreadablePosts},
 		{"when an image comes in several requests", uploadInParts},
 		{"when a term of many posts is renamed", renamedTerm},
+		{"when a term of many posts is deleted", deletedTerm},
 		{"and actions become events", triggers},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -225,19 +227,12 @@ func wording(t *testing.T, b *blog) {
 }
 
 func failingDatabase(t *testing.T, b *blog) {
-	complaints := b.php(t, `[$refused, $unread] = quietly(fn() => [publish('Refused'), publish('Unread')]);
+	b.php(t, `$refused = quietly(fn() => publish('Refused'));
 		failing('/^(UPDATE|INSERT INTO|DELETE FROM) .wp_posts/', function () use ($refused) {
 			edit($refused, ['post_content' => 'never']);
 			publish('Never');
-		});
-		hookqueue_flush();
-
-		edit($unread, ['post_content' => 'new']);
-		ini_set('error_log', $log = WP_CONTENT_DIR . '/expected.log');
-		failing('/^SELECT \* FROM wp_posts/', 'hookqueue_flush');
-		readfile($log);`)
-	require.Empty(t, b.news(t), "a post that cannot be read is not a deleted one")
-	require.Contains(t, complaints, "no_such_column")
+		});`)
+	require.Empty(t, b.news(t))
 
 	// wpdb would refuse this text if it checked it against the table, whose character sets are now mixed.
 	got := b.php(t, `$id = quietly(fn() => publish('Mixed'));
@@ -251,14 +246,64 @@ func failingDatabase(t *testing.T, b *blog) {
 	require.Equal(t, map[string][]string{"Mixed": {"updated ação 🌎"}}, b.story(t, "content"))
 }
 
+func unreadablePosts(t *testing.T, b *blog) {
+	// The relay runs in this process, so it meets the same faults.
+	complaints := b.php(t, `relay_here();
+		ini_set('error_log', $log = WP_CONTENT_DIR . '/expected.log');
+		[$after, $before, $linked, $wrapped, $swept] = quietly(fn() => [publish('After'), publish('Before'), publish('Linked'), publish('Wrapped'),
+			publish('Swept', ['tags_input' => 'dusty'])]);
+		edit($after, ['post_content' => 'new']);
+		failing('/^SELECT \* FROM wp_posts/', 'hookqueue_flush');
+		failing('/^SELECT \* FROM wp_posts WHERE ID IN/', fn() => edit($before, ['post_status' => 'draft']));
+
+		add_filter('post_link', fn($url, $post) => in_array($post->ID, [$linked, $swept]) ? break_down() : $url, 10, 2);
+		add_filter('hookqueue_payload', fn($payload) => 'Wrapped' === $payload['data']['title'] ? break_down() : $payload);
+		$wpdb->update($wpdb->posts, ['post_content' => 'new'], ['ID' => $linked]);
+		edit($wrapped, ['post_content' => 'new']);
+		wp_update_term((int) term_exists('dusty'), 'post_tag', ['name' => 'clean']);
+		publish('Sound');
+		hookqueue_flush();
+		readfile($log);`)
+	require.Contains(t, complaints, "no_such_column")
+	require.Contains(t, complaints, "a broken filter")
+	require.Zero(t, b.outbox(t, "TRUE"), "what fails holds nothing up")
+	require.Equal(t, "3", b.php(t, `echo $wpdb->query('UPDATE wp_hookqueue_sweeps SET due = 0 WHERE due > UNIX_TIMESTAMP()');`))
+
+	b.runCron(t)
+	require.Equal(t, map[string][]string{
+		"After": {"updated new"}, "Before": {"unpublished"}, "Linked": {"updated new"}, "Wrapped": {"updated new"},
+		"Swept": {"updated "}, "Sound": {"published "},
+	}, b.story(t, "content"))
+}
+
+func deletedTerm(t *testing.T, b *blog) {
+	const posts = 60
+	ours := b.php(t, `$doomed = quietly(function () {
+			[$doomed, $other] = array_map(fn($name) => wp_insert_term($name, 'category')['term_id'], ['doomed', 'other']);
+			array_map(fn($n) => publish("D$n", ['post_category' => $n > 1 ? [$doomed] : [$doomed, $other]]), range(1, %d));
+			return $doomed;
+		});
+		$ours = 0;
+		add_filter('query', function ($sql) use (&$ours) { $ours += Hookqueue\Own_Work::is_running(); return $sql; });
+		wp_delete_term($doomed, 'category');
+		do_action('shutdown');
+		echo $ours;`, posts)
+	require.Len(t, ours, 1, "the plugin made %s queries in the request", ours)
+
+	want := map[string][]string{}
+	for n := 1; n <= posts; n++ {
+		want[fmt.Sprint("D", n)] = []string{fmt.Sprintf("updated [url terms] /admin/doomed/d%d/", n)}
+	}
+	require.Equal(t, want, b.story(t, "changed", "previous_url"))
+}
+
 func renamedTerm(t *testing.T, b *blog) {
 	posts := *tagged
 	tag, err := b.TagMany("crowded", posts, strings.Repeat("Some words. ", 100))
 	require.NoError(t, err)
 
-	// The relay runs in this process, once the site cannot call itself.
 	var queries, early, late int
-	_, err = fmt.Sscan(b.php(t, `add_filter('pre_http_request', fn($reply, $args, $url) => strpos($url, 'admin-ajax') ? new WP_Error() : $reply, 10, 3);
+	_, err = fmt.Sscan(b.php(t, `relay_here();
 		$wpdb->num_queries = 0;
 		wp_update_term(%d, 'post_tag', ['name' => 'Renamed']);
 		do_action('shutdown');

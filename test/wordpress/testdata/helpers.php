@@ -38,3 +38,12 @@ function failing( string $pattern, callable $work ): void {
 	$wpdb->suppress_errors( false );
 	remove_filter( 'query', $break, PHP_INT_MAX );
 }
+
+// The relay runs in the command itself once the site cannot call itself.
+function relay_here(): void {
+	add_filter( 'pre_http_request', fn( $reply, $args, $url ) => strpos( $url, 'admin-ajax' ) ? new WP_Error() : $reply, 10, 3 );
+}
+
+function break_down(): void {
+	throw new RuntimeException( 'a broken filter' );
+}

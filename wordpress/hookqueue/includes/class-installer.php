@@ -14,7 +14,7 @@ final class Installer {
 	/**
 	 * Raise it when a table changes.
 	 */
-	private const SCHEMA = 2;
+	private const SCHEMA = 3;
 
 	private const NETWORK_OPTIONS = array(
 		Settings::CONNECTION_OPTION => array(),

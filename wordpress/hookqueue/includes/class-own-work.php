@@ -57,8 +57,12 @@ final class Own_Work {
 		try {
 			return self::run( $work );
 		} catch ( Throwable $error ) {
-			error_log( 'Hookqueue could not publish an event: ' . $error->getMessage() );
+			self::log( $error );
 			return null;
 		}
+	}
+
+	public static function log( Throwable $error ): void {
+		error_log( 'Hookqueue could not publish an event: ' . $error->getMessage() );
 	}
 }

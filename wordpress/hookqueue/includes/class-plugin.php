@@ -17,6 +17,7 @@ final class Plugin {
 	public Relay $relay;
 	public Sweeps\Backlog $backlog;
 	public Events\Announcements $announcements;
+	private Sweeps\Sweeper $sweeper;
 	private Events\Watcher $watcher;
 	private Triggers\Listener $listener;
 
@@ -36,12 +37,11 @@ final class Plugin {
 		$transaction   = new Database\Transaction();
 		$overlap       = new Events\Overlap( $this->announcements );
 		$announcer     = new Events\Announcer( $this->dispatcher, $this->announcements, $overlap );
-		$sweeper       = new Sweeps\Sweeper( $this->backlog, $announcer );
-		$subjects      = array( new Events\Posts(), new Events\Users(), new Events\Comments(), new Events\Media() );
-		$this->changes = new Events\Changes( $announcer, $sweeper, $transaction, $overlap );
-		$this->watcher = new Events\Watcher( $this->changes, array_merge( $subjects, $sweeper->dependencies() ) );
+		$this->sweeper = new Sweeps\Sweeper( $this->backlog, $announcer );
+		$this->changes = new Events\Changes( $announcer, $this->sweeper, $transaction, $overlap );
+		$this->watcher = new Events\Watcher( $this->changes );
 
-		$this->relay = new Relay( $this->outbox, new Handover( $this->outbox, $this->tables, $client, $tenant ), $sweeper );
+		$this->relay = new Relay( $this->outbox, new Handover( $this->outbox, $this->tables, $client, $tenant ), $this->sweeper );
 		$this->waker = new Waker( $this->relay, $transaction );
 	}
 
@@ -50,6 +50,11 @@ final class Plugin {
 		add_action( Relay::STARTING, array( $this->changes, 'leave_seat' ) );
 		add_action( Waker::HOOK, array( $this->announcements, 'forget_old' ) );
 
+		$deleted_terms = new Sweeps\Deleted_Terms();
+		$this->watch( new Events\Posts( $deleted_terms ), new Events\Users(), new Events\Comments(), new Events\Media() );
+		$this->watch( new Sweeps\Terms(), $deleted_terms, new Sweeps\Parents(), new Sweeps\Authors(), new Sweeps\Many_Posts() );
+
+		$deleted_terms->register();
 		( new Installer() )->register();
 		( new Events\Uploads() )->register();
 		$this->watcher->register();
@@ -73,5 +78,12 @@ final class Plugin {
 
 	public function load_translations(): void {
 		load_plugin_textdomain( 'hookqueue', false, dirname( plugin_basename( FILE ) ) . '/languages' );
+	}
+
+	private function watch( Events\Watched ...$kinds ): void {
+		foreach ( $kinds as $watched ) {
+			$this->watcher->watch( $watched );
+			$this->sweeper->learn( $watched );
+		}
 	}
 }

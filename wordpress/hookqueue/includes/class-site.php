@@ -74,6 +74,10 @@ final class Site {
 		return preg_replace_callback( $home, fn(): string => self::url(), $url );
 	}
 
+	public static function ordering_key( string $kind, int $id ): string {
+		return "$kind:$id:" . self::mark( self::url() );
+	}
+
 	/**
 	 * Keeps the ordering keys of two sites apart.
 	 */

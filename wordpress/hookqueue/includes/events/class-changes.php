@@ -4,7 +4,6 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
-use Hookqueue\Database\Fresh_Cache;
 use Hookqueue\Database\Transaction;
 use Hookqueue\Own_Work;
 use Hookqueue\Site;
@@ -115,7 +114,7 @@ final class Changes {
 			$this->overlap->enter( self::class );
 		}
 		$time = microtime( true );
-		foreach ( Fresh_Cache::read( fn(): array => $watched->states( $ids ) ) as $id => $before ) {
+		foreach ( $watched->former_states( $ids ) as $id => $before ) {
 			$this->put_last( new Note( $watched, get_current_blog_id(), $id, $before, $time ) );
 		}
 	}
@@ -150,7 +149,7 @@ final class Changes {
 		if ( $watched instanceof Dependency ) {
 			$this->sweeper->plan( $watched, $before );
 		} else {
-			$this->announcer->announce( $watched, $before, min( array_column( $notes, 'time' ) ) );
+			$this->sweeper->retry_later( $watched, $this->announcer->announce( $watched, $before, min( array_column( $notes, 'time' ) ) ) );
 		}
 	}
 }

@@ -49,7 +49,7 @@ final class Media extends Subject {
 	protected function state( int $id ): ?array {
 		$file = get_post( $id );
 		// WordPress keeps the zip of a plugin that is being installed as a private attachment.
-		if ( ! $file || 'private' === $file->post_status || get_post_meta( $id, Uploads::UNFINISHED ) ) {
+		if ( ! $file || 'attachment' !== $file->post_type || 'private' === $file->post_status || get_post_meta( $id, Uploads::UNFINISHED ) ) {
 			return null;
 		}
 		$image  = (array) wp_get_attachment_metadata( $id );

@@ -8,6 +8,7 @@ use Hookqueue\Database\Sql;
 use Hookqueue\Database\Write;
 use Hookqueue\Settings;
 use Hookqueue\Site;
+use Hookqueue\Sweeps\Deleted_Terms;
 
 /**
  * Posts of the chosen types. A payload tells no more than a visitor can see, or could until this change.
@@ -38,6 +39,12 @@ final class Posts extends Subject {
 
 	private const BODY = array( 'content', 'excerpt', 'meta', 'featured_media' );
 
+	private ?Deleted_Terms $deleted_terms;
+
+	public function __construct( ?Deleted_Terms $deleted_terms = null ) {
+		$this->deleted_terms = $deleted_terms;
+	}
+
 	/**
 	 * @return string[] The meta that a payload shows.
 	 */
@@ -60,8 +67,9 @@ final class Posts extends Subject {
 	}
 
 	public function touched( Write $write ): array {
-		$ids = self::written_by( $write );
-		return count( $ids ) > self::FEW ? array() : $ids;
+		$ids      = self::written_by( $write );
+		$is_swept = count( $ids ) > self::FEW || ( $this->deleted_terms && $this->deleted_terms->touched( $write ) );
+		return $is_swept ? array() : $ids;
 	}
 
 	public function is_created_by( Write $write ): bool {
@@ -115,6 +123,27 @@ final class Posts extends Subject {
 	}
 
 	protected function state( int $id ): ?array {
+		$state = $this->outline( $id );
+		if ( ! $state || ! $this->is_public( $state['status'] ) ) {
+			return $state;
+		}
+		$post = get_post( $id );
+
+		$state['url']            = Site::on_main_address( get_permalink( $post ) );
+		$state['terms']          = Post_Terms::of( $post );
+		$state['meta']           = $this->meta( $id );
+		$state['featured_media'] = (int) Field::custom( get_post_meta( $id, '_thumbnail_id', true ) ) ?: null;
+		return $state;
+	}
+
+	protected function guess( int $id ): ?array {
+		return in_array( get_post_type( $id ), Settings::post_types(), true ) ? $this->outline( $id ) : null;
+	}
+
+	/**
+	 * @return array<string, mixed>|null The state without the fields that pass through other plugins' filters.
+	 */
+	private function outline( int $id ): ?array {
 		$post = get_post( $id );
 		if ( ! $post || 'auto-draft' === $post->post_status ) {
 			return null;
@@ -132,12 +161,12 @@ final class Posts extends Subject {
 			'modified_at'    => Field::time( $post->post_modified_gmt ),
 			'title'          => $is_known ? Field::text( $post->post_title ) : null,
 			'slug'           => $is_known ? preg_replace( '/__trashed$/', '', $post->post_name ) : null,
-			'url'            => $is_public ? Site::on_main_address( get_permalink( $post ) ) : null,
-			'terms'          => $is_public ? Post_Terms::of( $post ) : null,
+			'url'            => null,
+			'terms'          => null,
 			'content'        => $is_public ? $post->post_content : null,
 			'excerpt'        => $is_public ? $post->post_excerpt : null,
-			'meta'           => $is_public ? $this->meta( $id ) : null,
-			'featured_media' => $is_public ? ( (int) Field::custom( get_post_meta( $id, '_thumbnail_id', true ) ) ?: null ) : null,
+			'meta'           => null,
+			'featured_media' => null,
 		);
 	}
 

@@ -8,7 +8,7 @@ use Hookqueue\Database\Fresh_Cache;
 use Hookqueue\Own_Work;
 
 /**
- * A kind of object whose changes become events. Its NAME is the first word of their types.
+ * A kind of object whose changes become events. Their types start with its NAME, whose last word is their `object`.
  */
 abstract class Subject extends Watched {
 
@@ -41,6 +41,24 @@ abstract class Subject extends Watched {
 		return $states;
 	}
 
+	public function former_states( array $ids ): array {
+		return $this->with_guesses( $ids, Own_Work::attempt( fn(): array => parent::former_states( $ids ) ) ?? array() );
+	}
+
+	/**
+	 * A former state cannot be read again later, and without one the change would give no event.
+	 *
+	 * @param int[]                                 $ids
+	 * @param array<int, array<string, mixed>|null> $states Of those that could be read.
+	 * @return array<int, array<string, mixed>|null>
+	 */
+	public function with_guesses( array $ids, array $states ): array {
+		foreach ( array_diff( $ids, array_keys( $states ) ) as $id ) {
+			$states += Own_Work::attempt( fn(): array => array( $id => $this->guess( $id ) ) ) ?? array();
+		}
+		return $states;
+	}
+
 	/**
 	 * @return array<string, mixed> What an event would say of the object now, whether or not its kind is chosen.
 	 */
@@ -57,7 +75,7 @@ abstract class Subject extends Watched {
 	 */
 	public function identity( int $id ): array {
 		return array(
-			'object' => static::NAME,
+			'object' => basename( strtr( static::NAME, '.', '/' ) ),
 			'id'     => $id,
 		);
 	}
@@ -93,6 +111,16 @@ abstract class Subject extends Watched {
 	 */
 	public function changed( array $before, array $after ): array {
 		unset( $after['modified_at'] );
-		return array_keys( array_diff_assoc( array_map( 'serialize', $after ), array_map( 'serialize', $before ) ) );
+		// As JSON, since a former state may have been stored as that.
+		$json    = fn( $value ) => wp_json_encode( $value, JSON_PRESERVE_ZERO_FRACTION );
+		$differs = fn( $value, string $name ): bool => ( $before[ $name ] ?? null ) !== $value && $json( $before[ $name ] ?? null ) !== $json( $value );
+		return array_keys( array_filter( $after, $differs, ARRAY_FILTER_USE_BOTH ) );
+	}
+
+	/**
+	 * @return array<string, mixed>|null As much of the state as the request's own cache can tell.
+	 */
+	protected function guess( int $id ): ?array {
+		return $this->state( $id );
 	}
 }

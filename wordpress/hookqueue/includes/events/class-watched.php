@@ -4,6 +4,7 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
+use Hookqueue\Database\Fresh_Cache;
 use Hookqueue\Database\Write;
 
 /**
@@ -25,6 +26,14 @@ abstract class Watched {
 	 * @return array<int, array<string, mixed>|null> By id. One that is gone or of no interest is null, or left out.
 	 */
 	abstract public function states( array $ids ): array;
+
+	/**
+	 * @param int[] $ids
+	 * @return array<int, array<string, mixed>|null> Their states just before they change.
+	 */
+	public function former_states( array $ids ): array {
+		return Fresh_Cache::read( fn(): array => $this->states( $ids ) );
+	}
 
 	/**
 	 * Whether the row that the statement inserts is a new one of these.

@@ -9,6 +9,7 @@ use Hookqueue\Database\Sql;
 use Hookqueue\Database\Write;
 use Hookqueue\Own_Work;
 use Hookqueue\Settings;
+use Throwable;
 
 /**
  * Sees each statement before it runs, and has what it touches noted.
@@ -21,19 +22,19 @@ final class Watcher {
 	/**
 	 * @var Watched[]
 	 */
-	private array $watched;
+	private array $watched = array();
 
 	/**
 	 * @var array{Watched, int}|null What the last statement created, and on which site. Its id is known only once it has run.
 	 */
 	private ?array $created = null;
 
-	/**
-	 * @param Watched[] $watched
-	 */
-	public function __construct( Changes $changes, array $watched ) {
+	public function __construct( Changes $changes ) {
 		$this->changes = $changes;
-		$this->watched = $watched;
+	}
+
+	public function watch( Watched $watched ): void {
+		$this->watched[] = $watched;
 	}
 
 	public function register(): void {
@@ -83,7 +84,11 @@ final class Watcher {
 
 		$created = null;
 		foreach ( $this->watched as $watched ) {
-			$this->changes->note( $watched, $watched->touched( $write ) );
+			try {
+				$this->changes->note( $watched, $watched->touched( $write ) );
+			} catch ( Throwable $error ) {
+				Own_Work::log( $error );
+			}
 			if ( $watched->is_created_by( $write ) ) {
 				$created = array( $watched, get_current_blog_id() );
 			}

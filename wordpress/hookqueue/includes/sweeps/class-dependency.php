@@ -5,6 +5,7 @@ declare( strict_types = 1 );
 namespace Hookqueue\Sweeps;
 
 use Hookqueue\Database\Sql;
+use Hookqueue\Events\Announcer;
 use Hookqueue\Events\Watched;
 
 /**
@@ -17,6 +18,14 @@ abstract class Dependency extends Watched {
 	 * @return string A query for the `ID` of each post that may show one of them. It ends in a WHERE clause.
 	 */
 	abstract public function posts_query( array $before ): string;
+
+	/**
+	 * @param array<int, array<string, mixed>> $before
+	 * @return array<array<int, array<string, mixed>>> The same, in parts that are small enough to read for each batch of posts.
+	 */
+	public function sweeps( array $before ): array {
+		return array_chunk( $before, Announcer::BATCH, true );
+	}
 
 	/**
 	 * @param int[]  $ids

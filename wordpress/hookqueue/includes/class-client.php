@@ -4,28 +4,45 @@ declare( strict_types = 1 );
 
 namespace Hookqueue;
 
+use Generator;
+
 /**
  * The engine's HTTP API. Every method throws a Failure that says what is wrong and how to mend it.
  */
 final class Client {
 
-	private const TIMEOUT_SECONDS  = 3;
+	/**
+	 * For a person who waits at a screen. The engine searches for two seconds, and longer when it is busy.
+	 */
+	public const PATIENT = 12;
+
 	private const BYTES_PER_SECOND = 256 * KB_IN_BYTES;
 	private const LONGEST_PAUSE    = HOUR_IN_SECONDS;
+
+	private int $timeout;
+
+	public function __construct( int $timeout_seconds = 3 ) {
+		$this->timeout = $timeout_seconds;
+	}
 
 	/**
 	 * @param array<int, Message> $messages All of one kind.
 	 * @return array<int, Failure|null> Under the same keys; null for a message that the engine stored.
 	 */
 	public function publish( array $messages ): array {
-		$kind    = reset( $messages )->kind;
-		$items   = implode( ',', array_map( fn( Message $message ): string => $message->to_json(), $messages ) );
-		$results = $this->request( 'POST', "/v1/$kind/batch", "{\"$kind\":[$items]}" )['results'] ?? null;
+		$kind     = reset( $messages )->kind;
+		$items    = implode( ',', array_map( fn( Message $message ): string => $message->to_json(), $messages ) );
+		$response = $this->request( 'POST', "/v1/$kind/batch", "{\"$kind\":[$items]}" );
+		$results  = $this->read( $response )['results'] ?? null;
 		if ( ! is_array( $results ) || count( $results ) !== count( $messages ) ) {
 			throw $this->stranger( 200 );
 		}
-		$verdict = fn( $result ): ?Failure => isset( $result['id'] ) ? null : $this->problem( (int) ( $result['error']['status'] ?? 0 ), (array) ( $result['error'] ?? array() ) );
-		return array_combine( array_keys( $messages ), array_map( $verdict, $results ) );
+		$failures = array();
+		foreach ( $results as $result ) {
+			$problem    = (array) ( $result['error'] ?? array() );
+			$failures[] = isset( $result['id'] ) ? null : $this->failure( (int) ( $problem['status'] ?? 0 ), $problem, $response );
+		}
+		return array_combine( array_keys( $messages ), $failures );
 	}
 
 	/**
@@ -44,13 +61,37 @@ final class Client {
 	 * @return array<string, mixed>
 	 */
 	public function get( string $path, array $query = array() ): array {
-		$pairs = array();
-		foreach ( array_filter( $query ) as $name => $values ) {
-			foreach ( (array) $values as $value ) {
-				$pairs[] = $name . '=' . rawurlencode( (string) $value );
+		return $this->read( $this->request( 'GET', $this->with_query( $path, $query ) ) );
+	}
+
+	/**
+	 * Like get(), but gives one field as indented JSON text. As a PHP array, it would turn every {} into [].
+	 *
+	 * @param array<string, string|int|string[]> $query
+	 * @return array<string, mixed> That field is empty if the answer lacks it.
+	 */
+	public function get_with_json( string $field, string $path, array $query = array() ): array {
+		$response = $this->request( 'GET', $this->with_query( $path, $query ) );
+		$answer   = $this->read( $response );
+		$value    = json_decode( wp_remote_retrieve_body( $response ), false, 512, JSON_BIGINT_AS_STRING )->$field ?? $answer[ $field ] ?? null;
+		$flags    = JSON_PRETTY_PRINT | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_PRESERVE_ZERO_FRACTION;
+		return array( $field => null === $value ? '' : (string) wp_json_encode( $value, $flags ) ) + $answer;
+	}
+
+	/**
+	 * Reads a list to its end, one page at a time.
+	 *
+	 * @param array<string, string|int|string[]> $query
+	 * @return Generator<array<string, mixed>>
+	 */
+	public function all( string $path, array $query = array() ): Generator {
+		do {
+			$page = $this->get( $path, $query );
+			foreach ( $page['items'] ?? array() as $item ) {
+				yield $item;
 			}
-		}
-		return $this->request( 'GET', $pairs ? $path . '?' . implode( '&', $pairs ) : $path, '' );
+			$query['cursor'] = $page['next_cursor'] ?? '';
+		} while ( '' !== $query['cursor'] );
 	}
 
 	/**
@@ -58,17 +99,40 @@ final class Client {
 	 * @return array<string, mixed>
 	 */
 	public function post( string $path, array $body = array() ): array {
-		return $this->request( 'POST', $path, (string) wp_json_encode( (object) $body ) );
-	}
-
-	public function delete( string $path ): void {
-		$this->request( 'DELETE', $path, '' );
+		return $this->read( $this->request( 'POST', $path, (string) wp_json_encode( (object) $body ) ) );
 	}
 
 	/**
+	 * @param array<string, mixed> $changes
 	 * @return array<string, mixed>
 	 */
-	private function request( string $method, string $path, string $body ): array {
+	public function patch( string $path, array $changes ): array {
+		return $this->read( $this->request( 'PATCH', $path, (string) wp_json_encode( (object) $changes ) ) );
+	}
+
+	public function delete( string $path ): void {
+		$this->read( $this->request( 'DELETE', $path ) );
+	}
+
+	/**
+	 * @param array<string, string|int|string[]> $query
+	 */
+	private function with_query( string $path, array $query ): string {
+		$pairs = array();
+		foreach ( $query as $name => $values ) {
+			foreach ( (array) $values as $value ) {
+				if ( '' !== $value && 0 !== $value ) {
+					$pairs[] = $name . '=' . rawurlencode( (string) $value );
+				}
+			}
+		}
+		return $pairs ? $path . '?' . implode( '&', $pairs ) : $path;
+	}
+
+	/**
+	 * @return array<string, mixed> The response, of any status.
+	 */
+	private function request( string $method, string $path, string $body = '' ): array {
 		if ( '' === Settings::url() ) {
 			throw new Failure( 'not_set_up', __( 'No engine is set up. Give its URL under Hookqueue, Settings.', 'hookqueue' ) );
 		}
@@ -78,7 +142,7 @@ final class Client {
 		$args = array(
 			'method'      => $method,
 			'body'        => '' === $body ? null : $body,
-			'timeout'     => self::TIMEOUT_SECONDS + intdiv( strlen( $body ), self::BYTES_PER_SECOND ),
+			'timeout'     => $this->timeout + intdiv( strlen( $body ), self::BYTES_PER_SECOND ),
 			'redirection' => 0,
 			'user-agent'  => 'hookqueue-wordpress/' . VERSION,
 			'headers'     => array(
@@ -92,7 +156,7 @@ final class Client {
 			/* translators: 1: the engine's URL, 2: the network error. */
 			throw new Failure( 'unreachable', sprintf( __( 'The engine at %1$s does not answer. Check that it runs, and that this server can reach that address. (%2$s)', 'hookqueue' ), Settings::url(), $response->get_error_message() ) );
 		}
-		return $this->read( $response );
+		return $response;
 	}
 
 	/**
@@ -105,16 +169,22 @@ final class Client {
 		if ( $status < 300 && is_array( $answer ) ) {
 			return $answer;
 		}
-		$failure = $this->problem( $status, (array) $answer );
-		$asked   = current( (array) wp_remote_retrieve_header( $response, 'retry-after' ) );
-		if ( 429 === $status && '' !== $asked ) {
-			$failure->retry_after = $this->pause( is_numeric( $asked ) ? (int) $asked : (int) strtotime( $asked ) - time() );
-		}
-		throw $failure;
+		throw $this->failure( $status, (array) $answer, $response );
 	}
 
-	private function pause( int $seconds ): int {
-		return max( 1, min( $seconds, self::LONGEST_PAUSE ) );
+	/**
+	 * @param int                  $status   Of the whole response, or of one item of a batch.
+	 * @param array<string, mixed> $problem
+	 * @param array<string, mixed> $response
+	 */
+	private function failure( int $status, array $problem, array $response ): Failure {
+		$failure = $this->problem( $status, $problem );
+		$asked   = current( (array) wp_remote_retrieve_header( $response, 'retry-after' ) );
+		if ( 429 === $status && '' !== $asked ) {
+			$seconds              = is_numeric( $asked ) ? (int) $asked : (int) strtotime( $asked ) - time();
+			$failure->retry_after = max( 1, min( $seconds, self::LONGEST_PAUSE ) );
+		}
+		return $failure;
 	}
 
 	/**
@@ -132,14 +202,10 @@ final class Client {
 		if ( 403 === $status ) {
 			return new Failure( 'scope', __( 'The API key’s scope does not allow this. Hookqueue, Settings lists the scope that each task needs.', 'hookqueue' ), $status );
 		}
-		$causes = array_merge( array( $problem['detail'] ?? $problem['title'] ), array_column( (array) ( $problem['errors'] ?? array() ), 'message' ) );
-		/* translators: %s: the engine's own words, in English. */
-		$words   = sprintf( __( 'The engine said: %s', 'hookqueue' ), implode( '; ', array_unique( $causes ) ) );
-		$failure = new Failure( in_array( $status, array( 400, 409, 413, 422 ), true ) ? 'refused' : 'unavailable', $words, $status );
-		if ( 429 === $status ) {
-			// An item of a batch has no Retry-After, only these words.
-			$failure->retry_after = $this->pause( preg_match( '/ in (\d+) s\b/', (string) $causes[0], $found ) ? (int) $found[1] : 0 );
-		}
+		$reason  = in_array( $status, array( 400, 409, 413, 422 ), true ) ? 'refused' : 'unavailable';
+		$failure = new Failure( $reason, Refusals::explain( $status, (string) ( $problem['detail'] ?? $problem['title'] ) ), $status );
+
+		$failure->field = (string) ( $problem['errors'][0]['location'] ?? '' );
 		return $failure;
 	}
 

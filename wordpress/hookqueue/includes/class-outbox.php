@@ -4,6 +4,7 @@ declare( strict_types = 1 );
 
 namespace Hookqueue;
 
+use Generator;
 use Hookqueue\Database\Bulk_Insert;
 use Hookqueue\Database\Sql;
 use Hookqueue\Database\Table;
@@ -41,9 +42,25 @@ final class Outbox extends Table {
 	 * @return array<int, Message|null> The oldest waiting messages by id; null for a row that cannot be read.
 	 */
 	public function next_batch(): array {
+		return $this->batch( 'refused = 0' );
+	}
+
+	/**
+	 * @return Generator<int, Message> All that can be read, waiting or refused, by id. One batch is in memory at a time.
+	 */
+	public function messages(): Generator {
+		for ( $batch = $this->batch( 'TRUE' ); $batch; $batch = $this->batch( 'id > ' . array_key_last( $batch ) ) ) {
+			yield from array_filter( $batch );
+		}
+	}
+
+	/**
+	 * @return array<int, Message|null>
+	 */
+	private function batch( string $condition ): array {
 		$ids   = array();
 		$bytes = 0;
-		$rows  = $this->db->get_results( "SELECT id, LENGTH(message) AS bytes FROM {$this->table} WHERE refused = 0 ORDER BY id LIMIT " . self::BATCH_ROWS );
+		$rows  = $this->db->get_results( "SELECT id, LENGTH(message) AS bytes FROM {$this->table} WHERE $condition ORDER BY id LIMIT " . self::BATCH_ROWS );
 		foreach ( $rows as $row ) {
 			$bytes += (int) $row->bytes;
 			if ( $ids && $bytes > self::BATCH_BYTES ) {
@@ -72,7 +89,14 @@ final class Outbox extends Table {
 	}
 
 	public function refuse( int $id, string $reason ): void {
-		$this->change( $this->db->prepare( "UPDATE {$this->table} SET refused = 1, reason = %s WHERE id = %d", wp_json_encode( substr( $reason, 0, 2000 ) ), $id ) );
+		$this->change( $this->db->prepare( "UPDATE {$this->table} SET refused = 1, reason = %s WHERE id = %d", wp_json_encode( mb_substr( $reason, 0, 2000 ) ), $id ) );
+	}
+
+	/**
+	 * @return string Why the row was refused; empty if it was not.
+	 */
+	public function reason( int $id ): string {
+		return (string) json_decode( (string) $this->db->get_var( $this->db->prepare( "SELECT reason FROM {$this->table} WHERE id = %d", $id ) ) );
 	}
 
 	public function retry_refused(): void {
@@ -115,8 +139,8 @@ final class Outbox extends Table {
 	 * The lock belongs to the database connection, so it cannot outlive a process that dies.
 	 * Where the database has no such locks, relays may overlap; idempotency keys make that harmless.
 	 */
-	public function lock(): bool {
-		return '0' !== $this->db->get_var( "SELECT GET_LOCK({$this->lock_name()}, 0)" );
+	public function lock( int $wait_seconds = 0 ): bool {
+		return '0' !== $this->db->get_var( "SELECT GET_LOCK({$this->lock_name()}, $wait_seconds)" );
 	}
 
 	public function unlock(): void {

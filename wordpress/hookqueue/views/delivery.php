@@ -12,25 +12,34 @@ namespace Hookqueue\Admin;
 defined( 'ABSPATH' ) || exit;
 
 $query   = array( 'webhook' => $args['id'] );
-$subject = Labels::subject( $args['payload'] ?? null );
+$subject = Labels::subject( json_decode( $args['payload'], true ) );
+$verdict = new Verdict( $args );
+$step    = $verdict->next_step( Admin::is_administrator() );
 ?>
 <p><a href="<?php echo esc_url( Deliveries_Screen::url() ); ?>">&larr; <?php esc_html_e( 'Show all', 'hookqueue' ); ?></a></p>
 <table id="hookqueue-delivery" class="widefat striped hookqueue-narrow">
-	<tr><th scope="row"><?php esc_html_e( 'Status', 'hookqueue' ); ?></th><td><?php View::status( $args['status'] ); ?> <?php echo esc_html( Labels::reason( $args['reason'] ?? null ) ); ?></td></tr>
+	<tr><th scope="row"><?php esc_html_e( 'Status', 'hookqueue' ); ?></th><td><?php View::state( $verdict->state ); ?> <?php echo esc_html( $verdict->why() ); ?></td></tr>
+	<?php if ( '' !== $verdict->time_label() ) : ?>
+		<tr><th scope="row"><?php echo esc_html( $verdict->time_label() ); ?></th><td><?php View::time( $verdict->at ); ?></td></tr>
+	<?php endif; ?>
+	<?php if ( '' !== $step ) : ?>
+		<tr><th scope="row"><?php esc_html_e( 'What to do', 'hookqueue' ); ?></th><td><?php echo esc_html( $step ); ?></td></tr>
+	<?php endif; ?>
 	<?php if ( ! empty( $args['event_type'] ) ) : ?>
 		<tr><th scope="row"><?php esc_html_e( 'Event', 'hookqueue' ); ?></th><td><code><?php echo esc_html( $args['event_type'] ); ?></code> <?php echo esc_html( $subject ); ?></td></tr>
 	<?php endif; ?>
 	<tr><th scope="row"><?php esc_html_e( 'URL', 'hookqueue' ); ?></th><td class="hookqueue-long"><?php View::url( $args ); ?></td></tr>
 	<tr><th scope="row">webhook-id</th><td class="hookqueue-long"><?php echo esc_html( $args['webhook_id'] ?? '' ); ?></td></tr>
 	<tr><th scope="row"><?php esc_html_e( 'Created', 'hookqueue' ); ?></th><td><?php View::time( $args['created_at'] ?? null ); ?></td></tr>
-	<?php if ( 'pending' === $args['status'] && ! empty( $args['next_attempt_at'] ) ) : ?>
-		<tr><th scope="row"><?php esc_html_e( 'Next attempt', 'hookqueue' ); ?></th><td><?php View::time( $args['next_attempt_at'] ); ?></td></tr>
-	<?php endif; ?>
 </table>
 <div class="hookqueue-toolbar">
 	<?php
-	if ( 'processing' !== $args['status'] ) {
-		Deliveries_Screen::button( 'retry', 'completed' === $args['status'] ? __( 'Send again', 'hookqueue' ) : __( 'Retry now', 'hookqueue' ), $query );
+	if ( $verdict->needs_resuming() && Admin::is_administrator() ) {
+		Endpoints_Screen::button( 'resume', __( 'Resume the endpoint', 'hookqueue' ), array( 'endpoint' => $verdict->endpoint_id ) );
+	}
+	if ( $verdict->can_retry ) {
+		$label = 'completed' === $args['status'] ? __( 'Send again', 'hookqueue' ) : __( 'Retry now', 'hookqueue' );
+		Deliveries_Screen::button( 'retry', $label, $query + array( 'version' => $args['version'] ?? '' ) );
 	}
 	?>
 	<a class="button" href="<?php echo esc_url( Deliveries_Screen::url( $query ) ); ?>"><?php esc_html_e( 'Refresh', 'hookqueue' ); ?></a>
@@ -61,4 +70,4 @@ $subject = Labels::subject( $args['payload'] ?? null );
 </div>
 
 <h2><?php esc_html_e( 'Payload', 'hookqueue' ); ?></h2>
-<pre class="hookqueue-payload" tabindex="0"><?php echo esc_textarea( (string) wp_json_encode( $args['payload'] ?? null, JSON_PRETTY_PRINT | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE ) ); ?></pre>
+<pre class="hookqueue-payload" tabindex="0"><?php echo esc_textarea( $args['payload'] ); ?></pre>

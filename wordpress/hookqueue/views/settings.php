@@ -55,9 +55,16 @@ $hint = static function ( string $name, string $text ): void {
 	<?php View::table_head( array( __( 'Task', 'hookqueue' ), __( 'Scope', 'hookqueue' ) ) ); ?>
 	<tbody>
 		<tr><td><?php esc_html_e( 'Handing events over through the URL', 'hookqueue' ); ?></td><td><code>publish</code> <?php esc_html_e( 'or', 'hookqueue' ); ?> <code>admin</code></td></tr>
-		<tr><td><?php esc_html_e( 'Deliveries and Endpoints: looking', 'hookqueue' ); ?></td><td><code>read</code> <?php esc_html_e( 'or', 'hookqueue' ); ?> <code>admin</code></td></tr>
-		<tr><td><?php esc_html_e( 'Deliveries: retrying', 'hookqueue' ); ?></td><td><code>admin</code></td></tr>
+		<tr><td><?php esc_html_e( 'Deliveries and Endpoints: looking', 'hookqueue' ); ?></td><td><code>read</code>, <code>support</code> <?php esc_html_e( 'or', 'hookqueue' ); ?> <code>admin</code></td></tr>
+		<tr><td><?php esc_html_e( 'Deliveries: retrying', 'hookqueue' ); ?></td><td><code>support</code> <?php esc_html_e( 'or', 'hookqueue' ); ?> <code>admin</code></td></tr>
 		<tr><td><?php esc_html_e( 'Endpoints: adding, testing, changing, showing a secret', 'hookqueue' ); ?></td><td><code>admin</code></td></tr>
+		<tr><td><?php esc_html_e( 'Erasing a person’s data', 'hookqueue' ); ?></td><td><code>admin</code></td></tr>
 		<tr><td><?php esc_html_e( 'Events, Outbox and Settings', 'hookqueue' ); ?></td><td><?php esc_html_e( 'Any', 'hookqueue' ); ?></td></tr>
 	</tbody>
 </table>
+
+<h2><?php esc_html_e( 'Support staff', 'hookqueue' ); ?></h2>
+<p class="hookqueue-narrow">
+	<?php esc_html_e( 'To let somebody read and retry deliveries, and nothing else, edit that user and tick “Webhook support”.', 'hookqueue' ); ?>
+	<a href="<?php echo esc_url( get_admin_url( get_main_site_id(), 'users.php' ) ); ?>"><?php esc_html_e( 'Open the list of users', 'hookqueue' ); ?></a>
+</p>

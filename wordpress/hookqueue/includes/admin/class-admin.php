@@ -22,9 +22,7 @@ use const Hookqueue\VERSION;
  */
 final class Admin {
 
-	private Outbox $outbox;
-	private Backlog $backlog;
-	private Connection_Test $test;
+	private Site_Health $health;
 
 	/**
 	 * @var Screen[]
@@ -32,16 +30,14 @@ final class Admin {
 	private array $screens;
 
 	public function __construct( Outbox $outbox, Backlog $backlog, Engine_Tables $tables, Relay $relay ) {
-		$client        = new Client();
-		$this->outbox  = $outbox;
-		$this->backlog = $backlog;
-		$this->test    = new Connection_Test( $client, $tables );
+		$client        = new Client( Client::PATIENT );
+		$this->health  = new Site_Health( $outbox, $backlog, $tables );
 		$this->screens = array(
 			new Deliveries_Screen( $client ),
 			new Endpoints_Screen( $client ),
 			new Events_Screen(),
 			new Outbox_Screen( $outbox, $backlog, $relay ),
-			new Settings_Screen( $this->test ),
+			new Settings_Screen( new Connection_Test( new Client(), $tables ) ),
 		);
 	}
 
@@ -52,16 +48,21 @@ final class Admin {
 		return is_multisite() ? 'manage_network_options' : 'manage_options';
 	}
 
+	public static function is_administrator(): bool {
+		return current_user_can( self::capability() );
+	}
+
 	public function register(): void {
-		( new Site_Health( $this->outbox, $this->backlog, $this->test ) )->register();
+		$this->health->register();
+		( new Support() )->register();
 		add_action( 'admin_menu', array( $this, 'add_menu' ) );
 		add_action( 'admin_init', array( $this, 'add_pointers' ) );
 	}
 
 	public function add_menu(): void {
-		add_menu_page( 'Hookqueue', 'Hookqueue', self::capability(), Deliveries_Screen::SLUG, '', 'dashicons-randomize', 81 );
+		add_menu_page( 'Hookqueue', 'Hookqueue', Deliveries_Screen::capability(), Deliveries_Screen::SLUG, '', 'dashicons-randomize', 81 );
 		foreach ( $this->screens as $screen ) {
-			$hook = add_submenu_page( Deliveries_Screen::SLUG, $screen->title(), $screen->title(), self::capability(), $screen::SLUG, array( $screen, 'render' ) );
+			$hook = add_submenu_page( Deliveries_Screen::SLUG, $screen->title(), $screen->title(), $screen::capability(), $screen::SLUG, array( $screen, 'render' ) );
 			if ( $hook ) {
 				add_action( "load-$hook", array( $screen, 'handle' ) );
 				add_action( "admin_print_styles-$hook", fn() => wp_enqueue_style( 'hookqueue', plugins_url( 'assets/admin.css', FILE ), array(), VERSION ) );
@@ -70,14 +71,15 @@ final class Admin {
 	}
 
 	public function add_pointers(): void {
-		if ( ! current_user_can( self::capability() ) ) {
-			return;
+		if ( self::is_administrator() ) {
+			add_action( 'admin_notices', array( $this, 'warn_of_copy' ) );
+			add_filter( 'plugin_action_links_' . plugin_basename( FILE ), fn( array $links ): array => array( 'settings' => $this->link( Settings_Screen::url(), __( 'Settings', 'hookqueue' ) ) ) + $links );
 		}
-		add_action( 'admin_notices', array( $this, 'warn_of_copy' ) );
-		add_filter( 'plugin_action_links_' . plugin_basename( FILE ), fn( array $links ): array => array( 'settings' => $this->link( Settings_Screen::url(), __( 'Settings', 'hookqueue' ) ) ) + $links );
-		add_filter( 'post_row_actions', array( $this, 'link_to_log' ), 10, 2 );
-		add_filter( 'page_row_actions', array( $this, 'link_to_log' ), 10, 2 );
-		add_filter( 'user_row_actions', array( $this, 'link_to_log' ), 10, 2 );
+		if ( current_user_can( Deliveries_Screen::capability() ) ) {
+			add_filter( 'post_row_actions', array( $this, 'link_to_log' ), 10, 2 );
+			add_filter( 'page_row_actions', array( $this, 'link_to_log' ), 10, 2 );
+			add_filter( 'user_row_actions', array( $this, 'link_to_log' ), 10, 2 );
+		}
 	}
 
 	public function warn_of_copy(): void {
@@ -94,8 +96,8 @@ final class Admin {
 	public function link_to_log( $links, $item ) {
 		$object = $item instanceof WP_User ? 'user' : 'post';
 		if ( 'user' === $object || in_array( $item->post_type, Settings::post_types(), true ) ) {
-			$search             = $item->ID;
-			$links['hookqueue'] = $this->link( Deliveries_Screen::url( compact( 'object', 'search' ) ), __( 'Webhooks', 'hookqueue' ) );
+			$id                 = $item->ID;
+			$links['hookqueue'] = $this->link( Deliveries_Screen::url( compact( 'object', 'id' ) ), __( 'Webhooks', 'hookqueue' ) );
 		}
 		return $links;
 	}

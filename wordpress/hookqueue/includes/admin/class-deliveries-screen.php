@@ -5,11 +5,10 @@ declare( strict_types = 1 );
 namespace Hookqueue\Admin;
 
 use Hookqueue\Client;
-use Hookqueue\Settings;
-use Hookqueue\Site;
+use Hookqueue\Failure;
 
 /**
- * The engine's log of webhooks, and one webhook with its attempts.
+ * The engine's log of webhooks, and one webhook with its attempts. It is the one screen that support staff may open.
  */
 final class Deliveries_Screen extends Screen {
 
@@ -23,27 +22,46 @@ final class Deliveries_Screen extends Screen {
 		$this->client = $client;
 	}
 
+	public static function capability(): string {
+		return Support::is_granted() ? Support::CAPABILITY : parent::capability();
+	}
+
 	public function title(): string {
 		return __( 'Deliveries', 'hookqueue' );
 	}
 
 	protected function content(): void {
 		if ( $this->webhook_id() ) {
-			View::show( 'delivery', $this->client->get( '/v1/webhooks/' . $this->webhook_id() ) );
+			View::show( 'delivery', $this->shown( $this->client->get_with_json( 'payload', '/v1/webhooks/' . $this->webhook_id() ) ) );
 			return;
 		}
 		$filters = array(
 			'status'   => $this->query( 'status' ),
 			'object'   => $this->query( 'object' ),
+			'id'       => absint( $this->query( 'id' ) ),
 			'search'   => $this->query( 'search' ),
-			'endpoint' => (int) $this->query( 'endpoint' ),
+			'endpoint' => absint( $this->query( 'endpoint' ) ),
 		);
-		View::show( 'deliveries', compact( 'filters' ) + $this->search( $filters ) );
+		View::show( 'deliveries-search', $filters );
+
+		$exact  = array(
+			'status'      => $filters['status'],
+			'endpoint_id' => $filters['endpoint'],
+		) + Search::about( $filters['object'], $filters['id'] );
+		$search = new Search( $this->client, $exact, $filters['object'], $filters['search'] );
+		$page   = $search->page( $this->query( 'cursor' ), self::PAGE_SIZE );
+
+		$page['items'] = array_map( array( $this, 'shown' ), $page['items'] );
+		View::notice( 'warning', $search->warning() );
+		View::show( 'deliveries', $page + compact( 'filters' ) );
 	}
 
 	protected function act( string $action ): string {
-		$this->client->post( '/v1/webhooks/' . $this->webhook_id() . '/retry' );
-		return __( 'The webhook is on its way again.', 'hookqueue' );
+		if ( 'retry' !== $action ) {
+			throw new Failure( 'action', __( 'This screen has no such action.', 'hookqueue' ) );
+		}
+		$webhook = $this->client->post( '/v1/webhooks/' . $this->webhook_id() . '/retry', array_filter( array( 'if_version' => $this->query( 'version' ) ) ) );
+		return $this->tell( ( new Verdict( $webhook ) )->after_retry( Admin::is_administrator() ) );
 	}
 
 	protected function url_after( string $action ): string {
@@ -55,53 +73,10 @@ final class Deliveries_Screen extends Screen {
 	}
 
 	/**
-	 * @param array{status: string, object: string, search: string, endpoint: int} $filters
+	 * @param array<string, mixed> $webhook
 	 * @return array<string, mixed>
 	 */
-	private function search( array $filters ): array {
-		$payload = array();
-		if ( '' !== $filters['search'] ) {
-			$id = $this->find( $filters['object'], $filters['search'] );
-			if ( ! $id ) {
-				return array( 'items' => array() );
-			}
-			$payload = array( "data.object={$filters['object']}", "data.id=$id" );
-			if ( is_multisite() ) {
-				$payload[] = 'site=' . Site::url();
-			}
-		}
-		return $this->client->get(
-			'/v1/webhooks',
-			array(
-				'status'      => $filters['status'],
-				'endpoint_id' => $filters['endpoint'],
-				'payload'     => $payload,
-				'cursor'      => $this->query( 'cursor' ),
-				'limit'       => self::PAGE_SIZE,
-			)
-		);
-	}
-
-	/**
-	 * @return int The id that the words stand for, or 0.
-	 */
-	private function find( string $kind, string $words ): int {
-		if ( preg_match( '/^#?(\d+)$/', $words, $number ) ) {
-			return (int) $number[1];
-		}
-		if ( 'user' === $kind ) {
-			$user = get_user_by( 'login', $words ) ?: get_user_by( 'email', $words );
-			return $user ? $user->ID : (int) current( get_users( 'fields=ID&number=1&search=' . rawurlencode( "*$words*" ) ) );
-		}
-		if ( 'comment' === $kind ) {
-			return (int) current( get_comments( 'fields=ids&number=1&search=' . rawurlencode( $words ) ) );
-		}
-		$posts = array(
-			'post_type'   => 'media' === $kind ? 'attachment' : Settings::post_types(),
-			'post_status' => array_keys( get_post_stati() ),
-			'fields'      => 'ids',
-			'numberposts' => 1,
-		);
-		return url_to_postid( $words ) ?: (int) current( get_posts( $posts + array( 'title' => wp_slash( $words ) ) ) ?: get_posts( $posts + array( 's' => wp_slash( $words ) ) ) );
+	private function shown( array $webhook ): array {
+		return Admin::is_administrator() ? $webhook : Mask::webhook( $webhook );
 	}
 }

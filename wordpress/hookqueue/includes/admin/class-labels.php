@@ -11,16 +11,56 @@ use Hookqueue\Tenant;
  */
 final class Labels {
 
-	public static function status( string $status ): string {
+	/**
+	 * @param string $state Of a webhook's verdict, or of an endpoint.
+	 */
+	public static function state( string $state ): string {
 		return array(
-			'pending'    => __( 'Pending', 'hookqueue' ),
-			'processing' => __( 'Processing', 'hookqueue' ),
-			'completed'  => __( 'Completed', 'hookqueue' ),
-			'failed'     => __( 'Failed', 'hookqueue' ),
-			'active'     => __( 'Active', 'hookqueue' ),
-			'paused'     => __( 'Paused', 'hookqueue' ),
-			'disabled'   => __( 'Disabled', 'hookqueue' ),
-		)[ $status ] ?? $status;
+			'waiting'       => __( 'Waiting', 'hookqueue' ),
+			'sending'       => __( 'Being sent', 'hookqueue' ),
+			'delivered'     => __( 'Delivered', 'hookqueue' ),
+			'not_sent'      => __( 'Not sent', 'hookqueue' ),
+			'not_delivered' => __( 'Not delivered', 'hookqueue' ),
+			'active'        => __( 'Active', 'hookqueue' ),
+			'untried'       => __( 'Not tried yet', 'hookqueue' ),
+			'up'            => __( 'Working', 'hookqueue' ),
+			'failing'       => __( 'Failing', 'hookqueue' ),
+			'down'          => __( 'Down', 'hookqueue' ),
+			'paused'        => __( 'Paused', 'hookqueue' ),
+			'disabled'      => __( 'Disabled', 'hookqueue' ),
+		)[ $state ] ?? $state;
+	}
+
+	/**
+	 * @return array<string, string> The statuses by which the engine filters, in the words of the verdicts that they hold.
+	 */
+	public static function statuses(): array {
+		return array(
+			'pending'    => self::state( 'waiting' ),
+			'processing' => self::state( 'sending' ),
+			'completed'  => __( 'Delivered or skipped', 'hookqueue' ),
+			'failed'     => self::state( 'not_delivered' ),
+		);
+	}
+
+	/**
+	 * @param array<string, mixed> $endpoint
+	 */
+	public static function endpoint_state( array $endpoint ): string {
+		return 'active' === $endpoint['status'] ? $endpoint['health']['state'] ?? 'active' : $endpoint['status'];
+	}
+
+	/**
+	 * @return array<string, string>
+	 */
+	public static function formats(): array {
+		return array(
+			'json'    => 'JSON',
+			'form'    => __( 'Form fields', 'hookqueue' ),
+			'slack'   => 'Slack',
+			'discord' => 'Discord',
+			'teams'   => 'Teams',
+		);
 	}
 
 	public static function reason( ?string $reason ): string {
@@ -39,8 +79,8 @@ final class Labels {
 			'too_old'            => __( 'It was skipped because it had waited too long.', 'hookqueue' ),
 			'rejected'           => __( 'The receiver rejected it with one of the endpoint’s final statuses.', 'hookqueue' ),
 			'script_failed'      => __( 'The endpoint’s script failed.', 'hookqueue' ),
-			'skipped'            => __( 'Not sent: the endpoint’s script skipped it.', 'hookqueue' ),
-			'merged'             => __( 'Not sent: a newer webhook took its place.', 'hookqueue' ),
+			'skipped'            => __( 'The endpoint’s script skipped it.', 'hookqueue' ),
+			'merged'             => __( 'A newer webhook took its place.', 'hookqueue' ),
 			'invalid_type'       => __( 'The event’s type is not valid.', 'hookqueue' ),
 			'unknown_tenant'     => __( 'The engine has no tenant with the id that the row names.', 'hookqueue' ),
 			'wrong_tenant'       => __( 'Its endpoint belongs to another tenant.', 'hookqueue' ),
@@ -66,25 +106,55 @@ final class Labels {
 	 */
 	public static function objects(): array {
 		return array(
-			'post'    => __( 'Post', 'hookqueue' ),
-			'user'    => __( 'User', 'hookqueue' ),
-			'comment' => __( 'Comment', 'hookqueue' ),
-			'media'   => __( 'Media', 'hookqueue' ),
+			'post'     => __( 'Post', 'hookqueue' ),
+			'user'     => __( 'User', 'hookqueue' ),
+			'comment'  => __( 'Comment', 'hookqueue' ),
+			'media'    => __( 'Media', 'hookqueue' ),
+			'order'    => __( 'Order', 'hookqueue' ),
+			'product'  => __( 'Product', 'hookqueue' ),
+			'customer' => __( 'Customer', 'hookqueue' ),
+			'form'     => __( 'Form', 'hookqueue' ),
 		);
 	}
 
 	/**
-	 * Names what a built-in event is about, such as "Post 12: Hello".
+	 * Names what a built-in event is about, such as "Post 12: Hello" or "Order 1042: Ana Lima".
 	 *
 	 * @param mixed $payload
 	 */
 	public static function subject( $payload ): string {
-		$data = is_array( $payload ) && is_array( $payload['data'] ?? null ) ? array_filter( $payload['data'], 'is_scalar' ) : array();
+		$data = self::data( $payload );
 		$kind = self::objects()[ (string) ( $data['object'] ?? '' ) ] ?? null;
 		if ( null === $kind || ! isset( $data['id'] ) ) {
 			return '';
 		}
-		$name = (string) ( $data['title'] ?? $data['login'] ?? $data['author_name'] ?? '' );
-		return "$kind {$data['id']}" . ( '' === $name ? '' : ': ' . wp_html_excerpt( $name, 80, '…' ) );
+		$person = self::scalars( $payload['data']['billing'] ?? null ) + $data;
+		$name   = $data['title'] ?? $data['name'] ?? $data['login'] ?? $data['author_name'] ?? ( $person['first_name'] ?? '' ) . ' ' . ( $person['last_name'] ?? '' );
+		$name   = self::short_line( (string) $name );
+		return "$kind " . self::short_line( (string) ( $data['number'] ?? $data['id'] ) ) . ( '' === $name ? '' : ": $name" );
+	}
+
+	/**
+	 * @param mixed $payload Anybody's, so of any shape.
+	 * @return array<string, scalar> The plain fields of its `data`.
+	 */
+	public static function data( $payload ): array {
+		return self::scalars( is_array( $payload ) ? $payload['data'] ?? null : null );
+	}
+
+	/**
+	 * @param mixed $fields
+	 * @return array<string, scalar>
+	 */
+	private static function scalars( $fields ): array {
+		return is_array( $fields ) ? array_filter( $fields, 'is_scalar' ) : array();
+	}
+
+	/**
+	 * It may be printed in a terminal, so it keeps no control character.
+	 */
+	private static function short_line( string $text ): string {
+		$line = trim( (string) preg_replace( '/[\s\p{Cc}]+/u', ' ', $text ) );
+		return mb_strlen( $line ) > 80 ? mb_substr( $line, 0, 80 ) . '…' : $line;
 	}
 }

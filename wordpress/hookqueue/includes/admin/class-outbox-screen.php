@@ -4,8 +4,6 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Admin;
 
-use Hookqueue\Backoff;
-use Hookqueue\Failure;
 use Hookqueue\Outbox;
 use Hookqueue\Relay;
 use Hookqueue\Site;
@@ -22,12 +20,12 @@ final class Outbox_Screen extends Screen {
 
 	private Outbox $outbox;
 	private Backlog $backlog;
-	private Relay $relay;
+	private Manual_Relay $relay;
 
 	public function __construct( Outbox $outbox, Backlog $backlog, Relay $relay ) {
 		$this->outbox  = $outbox;
 		$this->backlog = $backlog;
-		$this->relay   = $relay;
+		$this->relay   = new Manual_Relay( $outbox, $backlog, $relay );
 	}
 
 	public function title(): string {
@@ -45,9 +43,6 @@ final class Outbox_Screen extends Screen {
 			case 'discard':
 				$this->outbox->remove( array( (int) $this->query( 'row' ) ) );
 				return __( 'Discarded.', 'hookqueue' );
-			case 'retry':
-				$this->outbox->retry_refused();
-				break;
 			case 'trust':
 				Site::trust();
 				break;
@@ -62,16 +57,6 @@ final class Outbox_Screen extends Screen {
 				Site::trust();
 				break;
 		}
-		return $this->send();
-	}
-
-	private function send(): string {
-		if ( Site::is_copy() ) {
-			throw new Failure( 'copy', __( 'This site looks like a copy, so it changes nothing in the engine.', 'hookqueue' ) );
-		}
-		Backoff::clear();
-		$this->relay->run();
-		// If the relay failed, the screen itself says why.
-		return $this->outbox->has_waiting() || $this->backlog->oldest() ? '' : __( 'Nothing is waiting any more.', 'hookqueue' );
+		return $this->tell( $this->relay->run( 'retry' === $action, false ) );
 	}
 }

@@ -13,7 +13,8 @@ abstract class Screen {
 
 	public const SLUG = '';
 
-	private string $error = '';
+	private ?Failure $failure   = null;
+	private string $notice_kind = Notice::SUCCESS;
 
 	abstract public function title(): string;
 
@@ -25,9 +26,13 @@ abstract class Screen {
 	/**
 	 * Carries out a form's action. May throw a Failure, which is shown above the form as it was filled in.
 	 *
-	 * @return string What to tell the user.
+	 * @return string What to tell the user. It shows as a success, unless it came from tell().
 	 */
 	abstract protected function act( string $action ): string;
+
+	public static function capability(): string {
+		return Admin::capability();
+	}
 
 	/**
 	 * @param array<string, string|int> $query
@@ -59,40 +64,64 @@ abstract class Screen {
 	}
 
 	public function handle(): void {
+		if ( ! current_user_can( static::capability() ) ) {
+			wp_die( esc_html__( 'You are not allowed to manage webhooks.', 'hookqueue' ), '', 403 );
+		}
 		$action = $this->posted( 'hookqueue_action' );
 		if ( '' === $action ) {
 			return;
 		}
-		if ( ! current_user_can( Admin::capability() ) ) {
-			wp_die( esc_html__( 'You are not allowed to manage webhooks.', 'hookqueue' ), '', 403 );
-		}
 		check_admin_referer( static::SLUG . "_$action" );
 		try {
-			set_transient( $this->notice_key(), $this->act( $action ), MINUTE_IN_SECONDS );
+			$text = $this->act( $action );
 		} catch ( Failure $failure ) {
-			$this->error = $failure->getMessage();
+			$this->failure = $failure;
 			return;
 		}
-		wp_safe_redirect( $this->url_after( $action ), 303 );
-		exit;
+		set_transient( $this->notice_key(), array( $this->notice_kind, $text ), MINUTE_IN_SECONDS );
+		if ( '' !== $this->url_after( $action ) ) {
+			wp_safe_redirect( $this->url_after( $action ), 303 );
+			exit;
+		}
 	}
 
 	public function render(): void {
 		printf( '<div class="wrap hookqueue"><h1>%s</h1><hr class="wp-header-end">', esc_html( $this->title() ) );
-		View::notice( 'success', (string) get_transient( $this->notice_key() ) );
+		$notice = get_transient( $this->notice_key() );
 		delete_transient( $this->notice_key() );
-		View::notice( 'error', $this->error );
+		if ( $this->failure ) {
+			View::notice( 'error', $this->failure->getMessage() );
+		} elseif ( is_array( $notice ) ) {
+			View::notice( ...$notice );
+		}
 		try {
 			$this->content();
 		} catch ( Failure $failure ) {
-			View::notice( 'not_set_up' === $failure->reason ? 'info' : 'error', $failure->getMessage() === $this->error ? '' : $failure->getMessage() );
-			printf( '<p><a class="button" href="%s">%s</a></p>', esc_url( Settings_Screen::url() ), esc_html__( 'Open the settings', 'hookqueue' ) );
+			$this->show_failure( $failure );
 		}
 		echo '</div>';
 	}
 
+	/**
+	 * @return string Where to go after an action; empty to stay, with the form as it was filled in.
+	 */
 	protected function url_after( string $action ): string {
 		return static::url();
+	}
+
+	/**
+	 * @return string For act() to return.
+	 */
+	protected function tell( Notice $notice ): string {
+		$this->notice_kind = $notice->kind;
+		return $notice->text;
+	}
+
+	/**
+	 * @return string The field for which the action failed, if it did.
+	 */
+	protected function wrong_field(): string {
+		return $this->failure->field ?? '';
 	}
 
 	/**
@@ -124,7 +153,19 @@ abstract class Screen {
 	 * @param mixed $value
 	 */
 	private function text( $value ): string {
-		return is_string( $value ) ? trim( wp_check_invalid_utf8( wp_unslash( $value ) ) ) : '';
+		return is_string( $value ) ? Pasted::trim( wp_check_invalid_utf8( wp_unslash( $value ) ) ) : '';
+	}
+
+	/**
+	 * If the action failed for the same reason, that has been said.
+	 */
+	private function show_failure( Failure $failure ): void {
+		if ( ( $this->failure->reason ?? '' ) !== $failure->reason ) {
+			View::notice( 'not_set_up' === $failure->reason ? 'info' : 'error', $failure->getMessage() );
+		}
+		if ( Admin::is_administrator() && in_array( $failure->reason, array( 'not_set_up', 'unreachable', 'stranger', 'token', 'scope' ), true ) ) {
+			printf( '<p><a class="button" href="%s">%s</a></p>', esc_url( Settings_Screen::url() ), esc_html__( 'Open the settings', 'hookqueue' ) );
+		}
 	}
 
 	private function notice_key(): string {

@@ -41,14 +41,14 @@ final class Settings_Screen extends Screen {
 		Backoff::clear();
 
 		try {
-			return __( 'Settings saved.', 'hookqueue' ) . ' ' . $this->test->run();
+			return __( 'Settings saved.', 'hookqueue' ) . ' ' . $this->tell( $this->test->run() );
 		} catch ( Failure $failure ) {
 			throw new Failure( $failure->reason, __( 'The settings are saved, but the test failed.', 'hookqueue' ) . ' ' . $failure->getMessage() );
 		}
 	}
 
 	private function engine_url(): string {
-		$url = Settings::tidy_url( $this->posted( 'url' ) );
+		$url = Settings::tidy_url( Pasted::url( $this->posted( 'url' ) ) );
 		if ( '' !== $url && ! preg_match( '#^https?://[^\s/?\#@]+(/[^\s?\#]*)?$#iD', $url ) ) {
 			throw new Failure( 'invalid_url', __( 'The engine’s URL must start with http:// or https://, and have no password or query, as in http://127.0.0.1:8080.', 'hookqueue' ) );
 		}

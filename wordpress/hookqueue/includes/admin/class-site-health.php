@@ -5,15 +5,18 @@ declare( strict_types = 1 );
 namespace Hookqueue\Admin;
 
 use Hookqueue\Backoff;
+use Hookqueue\Client;
+use Hookqueue\Engine_Tables;
 use Hookqueue\Failure;
 use Hookqueue\Loopback;
 use Hookqueue\Outbox;
+use Hookqueue\Settings;
 use Hookqueue\Site;
 use Hookqueue\Sweeps\Backlog;
 use Hookqueue\Waker;
 
 /**
- * The plugin's checks under Tools, Site Health.
+ * The plugin's checks under Tools, Site Health. WP-CLI's status runs the same.
  */
 final class Site_Health {
 
@@ -21,12 +24,14 @@ final class Site_Health {
 
 	private Outbox $outbox;
 	private Backlog $backlog;
+	private Client $client;
 	private Connection_Test $test;
 
-	public function __construct( Outbox $outbox, Backlog $backlog, Connection_Test $test ) {
+	public function __construct( Outbox $outbox, Backlog $backlog, Engine_Tables $tables ) {
 		$this->outbox  = $outbox;
 		$this->backlog = $backlog;
-		$this->test    = $test;
+		$this->client  = new Client();
+		$this->test    = new Connection_Test( $this->client, $tables );
 	}
 
 	public function register(): void {
@@ -39,24 +44,27 @@ final class Site_Health {
 	 */
 	public function add_checks( array $tests ): array {
 		$names = array( 'engine', 'outbox', 'cron' );
+		if ( Settings::is_set_up() ) {
+			$names[] = 'endpoints';
+		}
 		if ( ! Waker::can_work_after_response() ) {
 			$names[] = 'loopback';
 		}
 		foreach ( $names as $name ) {
 			$tests['direct'][ "hookqueue_$name" ] = array(
 				'label' => 'Hookqueue',
-				'test'  => fn(): array => array( 'test' => "hookqueue_$name" ) + $this->{"check_$name"}(),
+				'test'  => fn(): array => $this->for_wordpress( $name, $this->{"check_$name"}() ),
 			);
 		}
 		return $tests;
 	}
 
 	/**
-	 * @return array<string, mixed>
+	 * @return array<string, string>
 	 */
-	private function check_engine(): array {
+	public function check_engine(): array {
 		try {
-			return $this->result( 'good', __( 'The webhook engine is reachable', 'hookqueue' ), $this->test->run() );
+			return $this->result( 'good', __( 'The webhook engine is reachable', 'hookqueue' ), $this->test->run()->text );
 		} catch ( Failure $failure ) {
 			$status = 'not_set_up' === $failure->reason ? 'recommended' : 'critical';
 			return $this->result( $status, __( 'The webhook engine cannot be used', 'hookqueue' ), $failure->getMessage(), Settings_Screen::url() );
@@ -64,9 +72,36 @@ final class Site_Health {
 	}
 
 	/**
-	 * @return array<string, mixed>
+	 * @return array<string, string>
 	 */
-	private function check_outbox(): array {
+	public function check_endpoints(): array {
+		$by_state = array();
+		try {
+			foreach ( $this->client->all( '/v1/endpoints', array( 'limit' => 200 ) ) as $endpoint ) {
+				$by_state[ Labels::endpoint_state( $endpoint ) ][] = ( $endpoint['name'] ?? '' ) ?: Mask::origin( $endpoint['url'] );
+			}
+		} catch ( Failure $failure ) {
+			$need = __( 'To see whether an endpoint is disabled, the site needs the engine’s URL, and a key that may read.', 'hookqueue' );
+			return $this->result( 'recommended', __( 'The webhook endpoints could not be checked', 'hookqueue' ), $need, Settings_Screen::url() );
+		}
+		$troubles = array(
+			'disabled' => array( 'critical', __( 'A webhook endpoint is disabled', 'hookqueue' ) ),
+			'down'     => array( 'recommended', __( 'A receiver of webhooks is down', 'hookqueue' ) ),
+			'paused'   => array( 'recommended', __( 'A webhook endpoint is paused', 'hookqueue' ) ),
+			'failing'  => array( 'recommended', __( 'A receiver of webhooks is failing', 'hookqueue' ) ),
+		);
+		foreach ( array_intersect_key( $troubles, $by_state ) as $state => list( $status, $label ) ) {
+			/* translators: %s: a list of endpoints. */
+			$which = sprintf( __( 'Webhooks do not reach: %s.', 'hookqueue' ), implode( ', ', $by_state[ $state ] ) );
+			return $this->result( $status, $label, $which, Endpoints_Screen::url() );
+		}
+		return $this->result( 'good', __( 'No webhook endpoint is in trouble', 'hookqueue' ), __( 'None is disabled, paused or failing.', 'hookqueue' ) );
+	}
+
+	/**
+	 * @return array<string, string>
+	 */
+	public function check_outbox(): array {
 		$outbox = $this->outbox->summary();
 		if ( Site::is_copy() ) {
 			return $this->result( 'recommended', __( 'Webhooks are on hold', 'hookqueue' ), __( 'This site looks like a copy, so it changes nothing in the engine.', 'hookqueue' ), Outbox_Screen::url() );
@@ -84,9 +119,9 @@ final class Site_Health {
 	}
 
 	/**
-	 * @return array<string, mixed>
+	 * @return array<string, string>
 	 */
-	private function check_cron(): array {
+	public function check_cron(): array {
 		if ( time() - (int) wp_next_scheduled( Waker::HOOK ) > self::STALE_SECONDS ) {
 			return $this->result( 'recommended', __( 'WP-Cron has stalled, so webhooks may be late', 'hookqueue' ), __( 'After an outage of the engine, WP-Cron sends what is left in the outbox. Have the server’s cron request wp-cron.php every minute.', 'hookqueue' ) );
 		}
@@ -94,7 +129,7 @@ final class Site_Health {
 	}
 
 	/**
-	 * @return array<string, mixed>
+	 * @return array<string, string>
 	 */
 	private function check_loopback(): array {
 		$obstacle = Loopback::obstacle();
@@ -105,14 +140,23 @@ final class Site_Health {
 	}
 
 	/**
-	 * @return array<string, mixed>
+	 * @return array{status: string, label: string, description: string, url: string}
 	 */
 	private function result( string $status, string $label, string $description, string $url = '' ): array {
+		return compact( 'status', 'label', 'description', 'url' );
+	}
+
+	/**
+	 * @param array<string, string> $result
+	 * @return array<string, mixed>
+	 */
+	private function for_wordpress( string $name, array $result ): array {
 		return array(
-			'status'      => $status,
-			'label'       => $label,
-			'description' => '<p>' . esc_html( $description ) . '</p>',
-			'actions'     => $url ? sprintf( '<p><a href="%s">%s</a></p>', esc_url( $url ), esc_html__( 'Open Hookqueue', 'hookqueue' ) ) : '',
+			'test'        => "hookqueue_$name",
+			'status'      => $result['status'],
+			'label'       => $result['label'],
+			'description' => '<p>' . esc_html( $result['description'] ) . '</p>',
+			'actions'     => $result['url'] ? sprintf( '<p><a href="%s">%s</a></p>', esc_url( $result['url'] ), esc_html__( 'Open Hookqueue', 'hookqueue' ) ) : '',
 			'badge'       => array(
 				'label' => __( 'Webhooks', 'hookqueue' ),
 				'color' => 'blue',

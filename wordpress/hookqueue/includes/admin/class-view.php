@@ -12,10 +12,14 @@ use const Hookqueue\FILE;
 final class View {
 
 	private const TONES = array(
-		'completed' => 'good',
-		'active'    => 'good',
-		'failed'    => 'bad',
-		'disabled'  => 'bad',
+		'delivered'     => 'good',
+		'active'        => 'good',
+		'up'            => 'good',
+		'not_sent'      => 'neutral',
+		'untried'       => 'neutral',
+		'not_delivered' => 'bad',
+		'down'          => 'bad',
+		'disabled'      => 'bad',
 	);
 
 	/**
@@ -31,8 +35,8 @@ final class View {
 		}
 	}
 
-	public static function status( string $status ): void {
-		printf( '<span class="hookqueue-status hookqueue-%s">%s</span>', esc_attr( self::TONES[ $status ] ?? 'waiting' ), esc_html( Labels::status( $status ) ) );
+	public static function state( string $state ): void {
+		printf( '<span class="hookqueue-status hookqueue-%s">%s</span>', esc_attr( self::TONES[ $state ] ?? 'waiting' ), esc_html( Labels::state( $state ) ) );
 	}
 
 	/**
@@ -45,12 +49,28 @@ final class View {
 	}
 
 	/**
-	 * Prints an API object's URL without any password in it.
+	 * Prints an API object's URL without a password or a chat's secret path.
 	 *
 	 * @param array<string, mixed> $item
 	 */
 	public static function url( array $item ): void {
-		echo esc_html( (string) preg_replace( '#//[^/?\#]*@#', '//…@', (string) $item['url'], 1 ) );
+		echo esc_html( Mask::url( (string) $item['url'] ) );
+	}
+
+	/**
+	 * @param array<string, string> $labels By value.
+	 */
+	public static function options( array $labels, string $chosen ): void {
+		foreach ( $labels as $value => $label ) {
+			printf( '<option value="%s" %s>%s</option>', esc_attr( (string) $value ), selected( $chosen, $value, false ), esc_html( $label ) );
+		}
+	}
+
+	/**
+	 * Prints the hidden field by which the engine tells a double click from a second endpoint.
+	 */
+	public static function form_id(): void {
+		printf( '<input type="hidden" name="form_id" value="%s">', esc_attr( wp_generate_uuid4() ) );
 	}
 
 	/**

@@ -1,0 +1,39 @@
+<?php
+/**
+ * The rows of an endpoint’s form that choose its events.
+ *
+ * @package Hookqueue
+ */
+
+declare( strict_types = 1 );
+
+namespace Hookqueue\Admin;
+
+defined( 'ABSPATH' ) || exit;
+
+$typed  = $args['form']->texts['other_types'];
+$chosen = array_diff( $args['form']->event_types, Pasted::event_types( $typed ) );
+?>
+<?php if ( $args['form']->texts['direct_only'] ) : ?>
+	<tr>
+		<th scope="row"><?php esc_html_e( 'Events', 'hookqueue' ); ?></th>
+		<td><?php esc_html_e( 'This endpoint gets no events, only the webhooks that are addressed to it. If it stands for a WooCommerce webhook, change its URL and secret in WooCommerce.', 'hookqueue' ); ?></td>
+	</tr>
+<?php else : ?>
+	<tr>
+		<th scope="row"><?php esc_html_e( 'Events', 'hookqueue' ); ?></th>
+		<td>
+			<fieldset class="hookqueue-columns">
+				<legend class="screen-reader-text"><?php esc_html_e( 'Events', 'hookqueue' ); ?></legend>
+				<?php foreach ( $args['types'] as $event_type => $description ) : ?>
+					<label title="<?php echo esc_attr( $description ); ?>"><input type="checkbox" name="event_types[]" value="<?php echo esc_attr( (string) $event_type ); ?>" <?php checked( in_array( (string) $event_type, $chosen, true ) ); ?>> <?php echo esc_html( (string) $event_type ); ?></label>
+				<?php endforeach; ?>
+			</fieldset>
+			<p class="description"><?php esc_html_e( 'Choose none to get them all.', 'hookqueue' ); ?></p>
+		</td>
+	</tr>
+	<tr>
+		<th scope="row"><label for="hookqueue-other"><?php esc_html_e( 'Other types and patterns', 'hookqueue' ); ?></label></th>
+		<td><input id="hookqueue-other" name="other_types" type="text" class="large-text code" placeholder="order.paid, member.*" value="<?php echo esc_textarea( $typed ?: implode( ', ', array_diff( $chosen, array_keys( $args['types'] ) ) ) ); ?>" <?php echo 'event_types' === $args['wrong'] ? 'aria-invalid="true"' : ''; ?>></td>
+	</tr>
+<?php endif; ?>

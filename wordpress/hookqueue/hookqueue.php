@@ -1,14 +1,15 @@
 <?php
 /**
  * Plugin Name:       Hookqueue
- * Description:       Sends signed webhooks for posts, users, comments and media through a Hookqueue engine, without slowing the editor.
+ * Description:       Sends signed webhooks for posts, users, orders, forms and any action through a Hookqueue engine, which retries and logs them.
+ * Author:            Hookqueue
  * Version:           0.1.0
  * Requires at least: 6.1
  * Requires PHP:      7.4
  * License:           MIT
+ * License URI:       https://opensource.org/license/mit
  * Text Domain:       hookqueue
  * Domain Path:       /languages
- * Update URI:        false
  *
  * @package Hookqueue
  */
@@ -27,3 +28,9 @@ require __DIR__ . '/includes/functions.php';
 
 $GLOBALS['hookqueue'] = new Plugin();
 $GLOBALS['hookqueue']->register();
+
+( new Privacy\Privacy( $GLOBALS['hookqueue'] ) )->register();
+
+if ( defined( 'WP_CLI' ) && WP_CLI ) {
+	\WP_CLI::add_command( 'hookqueue', new Cli\Command( $GLOBALS['hookqueue'] ) );
+}

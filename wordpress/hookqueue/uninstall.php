@@ -12,3 +12,4 @@ defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
 require_once __DIR__ . '/includes/autoload.php';
 
 ( new Hookqueue\Installer() )->uninstall();
+Hookqueue\Admin\Support::revoke_from_all();

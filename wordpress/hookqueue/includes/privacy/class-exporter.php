@@ -1,0 +1,113 @@
+<?php
+
+declare( strict_types = 1 );
+
+namespace Hookqueue\Privacy;
+
+use Hookqueue\Admin\Labels;
+use Hookqueue\Admin\Mask;
+use Hookqueue\Admin\Verdict;
+use Hookqueue\Client;
+use Hookqueue\Failure;
+use Hookqueue\Settings;
+
+/**
+ * Collects a person's data from the site and from the engine. The person gets the file, so it holds no secret and no internal address.
+ */
+final class Exporter {
+
+	private Site_Data $site;
+	private Client $client;
+
+	/**
+	 * @var array<string, array<string, mixed>> What this page has found, by id.
+	 */
+	private array $items = array();
+
+	public function __construct( Site_Data $site ) {
+		$this->site   = $site;
+		$this->client = new Client( Client::PATIENT );
+	}
+
+	/**
+	 * @return array{data: array<array<string, mixed>>, done: bool}
+	 */
+	public function export( string $email, int $page = 1 ): array {
+		$person      = new Person( $email );
+		$this->items = array();
+		$done        = true;
+		foreach ( 1 === $page ? $this->site->of( $person ) : array() as $number => $found ) {
+			$this->add( "site-$number", $found['place'], array(), $found['payload'] );
+		}
+		try {
+			$done = ! Settings::is_set_up() || ( new Progress( 'export', $email ) )->advance( $page, $this->requests( $person ), fn( array $request ): ?string => $this->read( $request ) );
+		} catch ( Failure $failure ) {
+			$this->add( 'incomplete', __( 'The webhook engine', 'hookqueue' ), array( __( 'This export is incomplete', 'hookqueue' ) => $this->cause( $failure ) ), null );
+		}
+		return array(
+			'data' => array_values( $this->items ),
+			'done' => $done,
+		);
+	}
+
+	/**
+	 * @return array<array{list: string, filter: array<string, mixed>}>
+	 */
+	private function requests( Person $person ): array {
+		$requests = array();
+		foreach ( array( 'webhooks', 'events' ) as $list ) {
+			foreach ( $person->filters() as $filter ) {
+				$requests[] = compact( 'list', 'filter' );
+			}
+		}
+		return $requests;
+	}
+
+	/**
+	 * @param array{list: string, filter: array<string, mixed>, cursor?: string} $request
+	 */
+	private function read( array $request ): ?string {
+		$list = $request['list'];
+		$page = $this->client->get( "/v1/$list", $request['filter'] + array( 'cursor' => $request['cursor'] ?? '' ) );
+		foreach ( $page['items'] as $item ) {
+			$payload = $item['payload'] ?? $this->client->get( "/v1/$list/{$item['id']}" )['payload'] ?? null;
+			$facts   = array(
+				__( 'Event', 'hookqueue' )   => $item['event_type'] ?? $item['type'] ?? '',
+				__( 'Created', 'hookqueue' ) => $item['created_at'],
+			);
+			if ( 'webhooks' === $list ) {
+				$facts[ __( 'Receiver', 'hookqueue' ) ] = (string) wp_parse_url( Mask::origin( $item['url'] ), PHP_URL_HOST );
+				$facts[ __( 'Status', 'hookqueue' ) ]   = Labels::state( ( new Verdict( $item ) )->state );
+			}
+			$this->add( "$list-{$item['id']}", 'webhooks' === $list ? __( 'The engine’s webhooks', 'hookqueue' ) : __( 'The engine’s events', 'hookqueue' ), $facts, $payload );
+		}
+		return $page['next_cursor'];
+	}
+
+	/**
+	 * @param array<string, string|null> $facts By name.
+	 * @param mixed                      $payload
+	 */
+	private function add( string $id, string $place, array $facts, $payload ): void {
+		// WordPress would strip tags from the text. Escaped in JSON's way, they stay.
+		$flags = JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_HEX_TAG | JSON_HEX_AMP;
+		$facts = array( __( 'Kept in', 'hookqueue' ) => $place ) + $facts + array( __( 'Payload', 'hookqueue' ) => null === $payload ? '' : wp_json_encode( $payload, $flags ) );
+		$data  = array();
+		foreach ( array_filter( $facts ) as $name => $value ) {
+			$data[] = compact( 'name', 'value' );
+		}
+		$this->items[ $id ] = array(
+			'group_id'    => 'hookqueue',
+			'group_label' => __( 'Webhooks', 'hookqueue' ),
+			'item_id'     => "hookqueue-$id",
+			'data'        => $data,
+		);
+	}
+
+	private function cause( Failure $failure ): string {
+		if ( in_array( $failure->reason, array( 'scope', 'token', 'not_set_up' ), true ) ) {
+			return __( 'The site has no key that may read the engine’s log, which may hold more data.', 'hookqueue' );
+		}
+		return __( 'The engine’s log could not be read just now, and may hold more data. Ask for a new export.', 'hookqueue' );
+	}
+}

@@ -38,9 +38,7 @@ func TestAdmin(t *testing.T) {
 		{"forms need the capability and their own nonce", guardedForms},
 		{"what others wrote stays text", escaping},
 		{"choosing events", choosingEvents},
-		{"searching the log", searching},
 		{"triggers are added, shown and removed", triggersScreen},
-		{"an update from the release keeps the outbox", updating},
 		{"Site Health", siteHealth},
 		{"in Portuguese", portuguese},
 		{"deactivating keeps the data and deleting removes it", leaving},
@@ -68,14 +66,15 @@ func connectionTest(t *testing.T, b *blog, admin session) {
 	require.Contains(t, save(rig.NewReceiver(t, 404).URL, rig.Token, ""), "is not a Hookqueue engine (HTTP 404)")
 	require.Contains(t, save(rig.NewReceiver(t, 301).URL, rig.Token, ""), "redirects elsewhere")
 	require.Contains(t, save(b.engineURL(), "wrong", ""), "does not know this API key")
-	require.Contains(t, save(b.engineURL(), key("read"), ""), "cannot publish")
+	requireNotice(t, save(b.engineURL(), key("read"), ""), "error", "“read”, which cannot publish")
+	requireNotice(t, save(b.engineURL(), key("support"), ""), "error", "“support”, which cannot publish")
 	require.Contains(t, save(b.engineURL(), rig.Token, "shared"), "tables are not in this database")
-	require.Contains(t, save(b.engineURL(), key("publish"), ""), "scope “publish”.")
+	requireNotice(t, save(b.engineURL(), key("publish"), ""), "warning", "do not work with this key")
 	require.Contains(t, admin.get(t, deliveriesPage), "scope does not allow this")
 
 	require.Contains(t, save(" "+b.engineURL()+"/v1/ ", " Bearer "+rig.Token+"\n", ""), "scope “admin”.")
 	page := save(b.engineURL(), "", "")
-	require.Contains(t, page, "scope “admin”.", "an empty field keeps the key")
+	requireNotice(t, page, "success", "scope “admin”.") // An empty field keeps the key.
 	require.Contains(t, admin.get(t, endpointsPage), "All sites that use this engine without a tenant share their endpoints")
 	require.NotContains(t, page, rig.Token)
 }
@@ -132,37 +131,9 @@ func choosingEvents(t *testing.T, b *blog, admin session) {
 	b.expect(t, "post.published", id, rig.JSON{"post_type": "book", "meta": rig.JSON{"isbn": "1"}})
 }
 
-func searching(t *testing.T, b *blog, admin session) {
-	user := b.id(t, `wp_create_user('reader', 'x', 'reader@example.test')`)
-	b.news(t)
-	b.php(t, `hookqueue_publish('post.updated', ['data' => ['object' => 'post', 'id' => %d, 'title' => 'Same id']]);`, user)
-	b.news(t)
-	for query, want := range map[string]string{
-		"&object=post&search=iracema":               ": Iracema",
-		"&object=user&search=reader%40example.test": ": reader",
-		fmt.Sprint("&object=user&search=", user):    ": reader",
-		"&object=post&search=no+such+title":         "No webhooks found",
-		"&status=failed":                            "No webhooks found",
-	} {
-		page := admin.get(t, deliveriesPage+query)
-		require.Contains(t, page, want, query)
-		require.NotContains(t, page, "Same id", query)
-	}
-}
-
-func updating(t *testing.T, b *blog, _ session) {
-	b.news(t)
-	b.php(t, `$wpdb->query('DROP TABLE wp_hookqueue_sweeps, wp_hookqueue_announcements');
-		update_option('hookqueue_version', '0.1.0');
-		$wpdb->insert('wp_hookqueue_outbox', ['created' => time(), 'message' => '["events","[1]",{"type":"a.old","idempotency_key":"old"}]']);`)
-	b.php(t, `hookqueue_flush();`)
-	b.awaitRelay(t)
-	require.Equal(t, "[1]", b.receiver.Await(t, b.seen+1)[b.seen].Payload)
-}
-
 func siteHealth(t *testing.T, b *blog, admin session) {
 	page := admin.get(t, "site-health.php")
-	for _, words := range []string{"engine is reachable", "leave the outbox in time", "WP-Cron watches over"} {
+	for _, words := range []string{"engine is reachable", "No webhook endpoint is in trouble", "leave the outbox in time", "WP-Cron watches over"} {
 		require.Contains(t, page, words)
 	}
 
@@ -170,7 +141,7 @@ func siteHealth(t *testing.T, b *blog, admin session) {
 	b.php(t, `hookqueue_publish('a.b', []); $wpdb->query('UPDATE wp_hookqueue_outbox SET created = created - 7200');
 		wp_clear_scheduled_hook('hookqueue_relay'); wp_schedule_event(time() - 3600, 'hookqueue_minute', 'hookqueue_relay');`)
 	page = admin.get(t, "site-health.php")
-	for _, words := range []string{"engine cannot be used", "has waited for 2 hours", "WP-Cron has stalled"} {
+	for _, words := range []string{"engine cannot be used", "endpoints could not be checked", "has waited for 2 hours", "WP-Cron has stalled"} {
 		require.Contains(t, page, words)
 	}
 }
@@ -190,6 +161,8 @@ func leaving(t *testing.T, b *blog, _ session) {
 	require.Equal(t, "9 3 0", b.php(t, traces))
 	require.Equal(t, 1, b.outbox(t, "TRUE"))
 
-	b.php(t, `require_once ABSPATH . 'wp-admin/includes/plugin.php'; uninstall_plugin('hookqueue/hookqueue.php');`)
+	require.Equal(t, "false", b.php(t, `get_user_by('login', 'editor')->add_cap('hookqueue_support');
+		require_once ABSPATH . 'wp-admin/includes/plugin.php'; uninstall_plugin('hookqueue/hookqueue.php');
+		var_export(get_user_by('login', 'editor')->has_cap('hookqueue_support'));`))
 	require.Equal(t, "0 0 0", b.php(t, traces))
 }

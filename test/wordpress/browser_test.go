@@ -147,7 +147,20 @@ func TestFromTheZipToAFirstWebhookInChromium(t *testing.T) {
 	require.Contains(t, c.text(t, "#hookqueue-deliveries"), fmt.Sprintf("Post %d: Through the database", id))
 	require.NotContains(t, c.text(t, "#hookqueue-deliveries"), "Through the endpoint")
 
+	editAndPreview(t, c)
 	testAndRetry(t, b, c)
+}
+
+func editAndPreview(t *testing.T, c browser) {
+	c.visit(t, endpointsPage)
+	c.follow(t, `#hookqueue-endpoints a[href*="edit="]`)
+	c.write(t, "#hookqueue-name", "Storefront")
+	c.write(t, "#hookqueue-script", "function handler(webhook) {\n  webhook.headers['X-Title'] = webhook.payload.data.title;\n}")
+	c.follow(t, `button[name="preview"]`)
+	require.Contains(t, c.text(t, "#hookqueue-preview"), "X-Title: Through the database")
+	c.shoot(t, "endpoint")
+	c.follow(t, "#submit")
+	require.Regexp(t, `(?s)Storefront.*with a script`, c.text(t, "#hookqueue-endpoints"))
 }
 
 // A meta box makes the editor save everything a second time.

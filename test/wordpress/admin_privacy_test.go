@@ -1,0 +1,109 @@
+package wordpress
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookqueue/hookqueue/test/rig"
+)
+
+// askPrivacyTool asks the plugin's part of the tool "export" or "erase" about Ana, as the page under Tools does.
+func (s tenantSite) askPrivacyTool(t *testing.T, tool string) string {
+	t.Helper()
+	part := map[string]string{"export": "exporter", "erase": "eraser"}[tool]
+	request := map[string]string{"export": "export_personal_data", "erase": "remove_personal_data"}[tool]
+	var id, index, nonce string
+	_, err := fmt.Sscan(s.php(t, `require_once ABSPATH . 'wp-admin/includes/admin.php';
+		$id = wp_insert_post(['post_type' => 'user_request', 'post_title' => 'ana@example.test', 'post_status' => 'request-confirmed']);
+		$wpdb->update($wpdb->posts, ['post_name' => '%s'], ['ID' => $id]); clean_post_cache($id);
+		$_COOKIE[LOGGED_IN_COOKIE] = %s; wp_set_current_user(1);
+		echo $id, ' ', 1 + array_search('hookqueue', array_keys(apply_filters('wp_privacy_personal_data_%ss', []))), ' ',
+			wp_create_nonce("wp-privacy-%s-personal-data-$id");`, request, s.loginCookie(t), part, tool), &id, &index, &nonce)
+	require.NoError(t, err)
+
+	var all strings.Builder
+	for page := 1; ; page++ {
+		answer := s.owner.post(t, s.owner.admin+"admin-ajax.php", url.Values{
+			"action": {"wp-privacy-" + tool + "-personal-data"}, "id": {id}, part: {index}, "page": {strconv.Itoa(page)}, "security": {nonce},
+		})
+		var got struct{ Data rig.JSON }
+		require.NoError(t, json.Unmarshal([]byte(answer), &got), answer)
+		fmt.Fprint(&all, got.Data)
+		if got.Data["done"] != false {
+			return all.String()
+		}
+	}
+}
+
+// loginCookie gives the owner's as a PHP expression. A nonce depends on it.
+func (s tenantSite) loginCookie(t *testing.T) string {
+	address, err := url.Parse(s.owner.admin)
+	require.NoError(t, err)
+	for _, cookie := range s.owner.client.Jar.Cookies(address) {
+		if strings.HasPrefix(cookie.Name, "wordpress_logged_in_") {
+			return "urldecode('" + cookie.Value + "')"
+		}
+	}
+	require.FailNow(t, "the owner is not logged in")
+	return ""
+}
+
+func personalData(t *testing.T, s tenantSite) {
+	// After the last exporter WordPress packs the file, which would need PHP's zip extension.
+	s.mustUse(t, `add_filter('wp_privacy_personal_data_exporters', fn($all) => $all + ['last' => []], 99);`)
+	s.rival.Publish(t, rig.JSON{"endpoint_id": 2, "payload": rig.JSON{"email": "ana@example.test", "is": "of-the-rival"}})
+	s.php(t, `update_option('hookqueue_triggers', [['action' => 'signed_up', 'type' => 'a.signed_up'], ['action' => 'left', 'type' => 'a.left']]);
+		$ana = wp_create_user('ana', 'x', 'former-address@example.test'); hookqueue_flush();
+		wp_update_user(['ID' => $ana, 'user_email' => 'ana@example.test']); hookqueue_flush();
+		wp_insert_comment(['comment_post_ID' => 1, 'comment_author_email' => 'ana@example.test', 'comment_content' => 'as-a-guest <b>']);
+		do_action('signed_up', 'ANA@example.test', 'in-a-trigger');
+		do_action('left', 'joana@example.test');
+		hookqueue_send('%[1]s/secret-path', ['to' => 'ana@example.test', 'is' => 'to-a-url']);
+		foreach (['ana', 'joana'] as $name) {
+			$message = Hookqueue\Input::event('a.refused', ['to' => "$name@example.test", 'is' => 'in-the-outbox'], []);
+			$wpdb->insert('wp_hookqueue_outbox', ['message' => $message->freeze(), 'created' => time(), 'refused' => 1]);
+		}
+		$GLOBALS['hookqueue']->announcements->add(new Hookqueue\Events\Users(), [$ana => ['login' => 'in-the-notes'], 999 => ['email' => 'joana@example.test']]);`,
+		s.receiver.URL)
+	t.Cleanup(func() { s.php(t, `$GLOBALS['hookqueue']->outbox->clear();`) })
+	s.awaitWebhooks(t)
+
+	export := s.askPrivacyTool(t, "export")
+	for _, words := range []string{"former-address", `as-a-guest \u003Cb`, "to-a-url", "in-the-outbox", "in-the-notes", "The last payload of a trigger", "The engine’s events"} {
+		require.Contains(t, export, words)
+	}
+	require.NotRegexp(t, "joana|of-the-rival|secret-path|incomplete", export)
+
+	t.Run("with the engine down", func(t *testing.T) {
+		s.define(t, "HOOKQUEUE_URL", "http://"+rig.FreeAddr())
+		require.Regexp(t, "in-the-outbox.*This export is incomplete", s.askPrivacyTool(t, "export"))
+		require.Regexp(t, `items_removed:true items_retained:true .*in the engine: 0.*may still have.*does not answer`, s.askPrivacyTool(t, "erase"))
+	})
+	t.Run("with a key that cannot erase", func(t *testing.T) {
+		key := s.engine.Call(t, http.StatusCreated, "POST /v1/keys", rig.JSON{"name": "narrow", "scope": "support", "tenant": "shop"})
+		s.define(t, "HOOKQUEUE_TOKEN", rig.Decode[struct{ Token string }](t, key).Token)
+		require.Regexp(t, `items_removed:false items_retained:true .*needs an API key with the scope “admin”`, s.askPrivacyTool(t, "erase"))
+	})
+	require.Regexp(t, `items_removed:true items_retained:false .*webhooks in the engine: 5; events in the engine: 4`, s.askPrivacyTool(t, "erase"))
+
+	left := func(pattern string) (rows []int) {
+		for _, place := range []string{
+			"wp_webhook_queue WHERE payload", "wp_webhook_events WHERE payload", "wp_hookqueue_outbox WHERE message",
+			"wp_hookqueue_announcements WHERE fields", "wp_options WHERE option_value",
+		} {
+			rows = append(rows, s.store.Int(t, "SELECT COUNT(*) FROM "+place+" REGEXP ?", pattern))
+		}
+		return rows
+	}
+	require.Equal(t, []int{1, 0, 0, 0, 0}, left(`"(ana|ANA)@|former-address|as-a-guest|in-the-notes`), "only the other tenant's is left")
+	require.Equal(t, []int{1, 1, 1, 1, 1}, left("joana@"))
+
+	require.Contains(t, s.owner.get(t, "options-privacy.php?tab=policyguide"), "We keep a log of these messages")
+}

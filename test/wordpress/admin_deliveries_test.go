@@ -63,6 +63,7 @@ func searchingDeliveries(t *testing.T, s tenantSite) {
 		wp_create_user('reader', 'x', 'reader@example.test');
 		$publish = fn($type, $data) => hookqueue_publish($type, ['data' => $data]);
 		$publish('a.order', ['object' => 'order', 'id' => 77, 'number' => '5521', 'billing' => ['first_name' => 'Bia', 'last_name' => 'Lima']]);
+		hookqueue_publish('a.rest', ['id' => 78, 'order_key' => 'k', 'number' => '5522']);
 		$publish('a.product', ['object' => 'product', 'id' => 5521, 'name' => 'Mug']);
 		$publish('a.customer', ['object' => 'customer', 'id' => 9, 'first_name' => 'Bia', 'billing' => 'odd']);
 		$publish('a.form', ['object' => 'form', 'id' => 3, 'title' => 'Contact', 'fields' => ['name' => 'bia']]);
@@ -79,6 +80,7 @@ func searchingDeliveries(t *testing.T, s tenantSite) {
 		"search=Don%E2%80%99t+panic+%26+": {"post.published Don't panic & relax"},
 		"search=%235521":                  {"a.product Product 5521: Mug", "a.order Order 5521: Bia Lima"},
 		"search=5521&object=order":        {"a.order Order 5521: Bia Lima"},
+		"search=5522":                     {"a.rest Order 5522"},
 		"search=BIA":                      {"a.form Form 3: Contact", "a.customer Customer 9: Bia", "a.order Order 5521: Bia Lima"},
 		"search=reader%40":                {"user.created reader"},
 		"object=post&id=" + twin:          {"post.published Twins"},
@@ -107,7 +109,9 @@ func searchingDeliveries(t *testing.T, s tenantSite) {
 
 func supportStaff(t *testing.T, s tenantSite) {
 	parrot := rig.NewReceiver(t)
-	parrot.Answer(func(w http.ResponseWriter, r rig.Request) { http.Error(w, "No page at "+r.RequestURI, http.StatusTeapot) })
+	parrot.Answer(func(w http.ResponseWriter, r rig.Request) {
+		http.Error(w, "No page at "+r.RequestURI, http.StatusTeapot)
+	})
 	secretURL := strings.Replace(parrot.URL, "//", "//shop:secret-password@", 1) + "/secret-path?token=secret-token"
 	endpoint := s.addEndpoint(t, rig.JSON{
 		"url": secretURL, "direct_only": true, "final_statuses": []int{http.StatusTeapot}, "retry_delays_seconds": []int{3600},

@@ -112,11 +112,12 @@ func editingAnEndpoint(t *testing.T, s tenantSite) {
 	want["headers"], want["filter"], want["script"], want["event_types"] = rig.JSON{}, nil, "", []any{"user.deleted"}
 	require.Equal(t, want, s.settingsOf(t, id))
 
-	s.api.Call(t, http.StatusOK, fmt.Sprint("PATCH /v1/endpoints/", id), rig.JSON{"direct_only": true})
+	s.api.Call(t, http.StatusOK, fmt.Sprint("PATCH /v1/endpoints/", id), rig.JSON{"direct_only": true, "name": "woocommerce-3-abc"})
 	form = s.owner.get(t, editPage)
 	require.NotContains(t, form, "event_types[]")
-	require.Contains(t, s.owner.resubmit(t, form, "save", url.Values{"name": {"Direct"}}), "No events: only the webhooks that are addressed to it")
-	want["name"], want["direct_only"] = "Direct", true
+	require.Contains(t, form, `name="name" readonly`)
+	require.Contains(t, s.owner.resubmit(t, form, "save", url.Values{"method": {"PUT"}}), "No events: only the webhooks that are addressed to it")
+	want["name"], want["method"], want["direct_only"] = "woocommerce-3-abc", "PUT", true
 	require.Equal(t, want, s.settingsOf(t, id))
 }
 
@@ -172,7 +173,7 @@ func announcingInChats(t *testing.T, s tenantSite) {
 		forSlack       = "&lt;!channel&gt; @everyone **a** [b](c) &amp; d"
 		forDiscord     = `\\<!channel\\> @\u200beveryone \\*\\*a\\*\\* \\[b\\](c) & d`
 	)
-	post := rig.JSON{"object": "post", "id": 7, "post_type": "post", "title": rude, "url": "https://example.test/a"}
+	post := rig.JSON{"object": "post", "id": 7007, "post_type": "post", "title": rude, "url": "https://example.test/a"}
 	order := rig.JSON{
 		"object": "order", "id": 8, "number": "A-1042", "total": "149.90", "currency": "BRL",
 		"billing": rig.JSON{"first_name": "Ana\n", "last_name": rude}, "admin_url": "https://example.test/o?a&b",

@@ -17,7 +17,12 @@ $chosen = array_diff( $args['form']->event_types, Pasted::event_types( $typed ) 
 <?php if ( $args['form']->texts['direct_only'] ) : ?>
 	<tr>
 		<th scope="row"><?php esc_html_e( 'Events', 'hookqueue' ); ?></th>
-		<td><?php esc_html_e( 'This endpoint gets no events, only the webhooks that are addressed to it. If it stands for a WooCommerce webhook, change its URL and secret in WooCommerce.', 'hookqueue' ); ?></td>
+		<td>
+			<?php esc_html_e( 'No events: only the webhooks that are addressed to it', 'hookqueue' ); ?>
+			<?php if ( $args['form']->follows_woocommerce() ) : ?>
+				<p class="description"><?php esc_html_e( 'It delivers a webhook of WooCommerce. Change its URL and secret there.', 'hookqueue' ); ?></p>
+			<?php endif; ?>
+		</td>
 	</tr>
 <?php else : ?>
 	<tr>

@@ -22,6 +22,7 @@ $target    = Endpoints_Screen::url( array( 'edit' => $args['id'] ) );
 
 $field = static function ( string $name ) use ( $args ): void {
 	printf( 'id="hookqueue-%1$s" name="%1$s"%2$s', esc_attr( $name ), $name === $args['wrong'] ? ' aria-invalid="true"' : '' );
+	echo $args['form']->follows_woocommerce() && in_array( $name, array( 'url', 'name', 'description' ), true ) ? ' readonly' : '';
 };
 ?>
 <?php if ( $args['id'] ) : ?>

@@ -46,6 +46,13 @@ final class Endpoint_Form {
 	}
 
 	/**
+	 * The plugin finds such an endpoint by its name, and keeps its URL and description as they are in WooCommerce.
+	 */
+	public function follows_woocommerce(): bool {
+		return $this->texts['direct_only'] && 0 === strpos( $this->texts['name'], 'woocommerce-' );
+	}
+
+	/**
 	 * @return array<string, mixed> A new endpoint. With no format chosen, the URL tells it.
 	 */
 	public function to_create(): array {

@@ -123,6 +123,10 @@ final class Labels {
 	 * @param mixed $payload
 	 */
 	public static function subject( $payload ): string {
+		// One of WooCommerce's own webhooks has an order as its whole payload.
+		if ( is_array( $payload ) && isset( $payload['order_key'] ) ) {
+			$payload = array( 'data' => array( 'object' => 'order' ) + $payload );
+		}
 		$data = self::data( $payload );
 		$kind = self::objects()[ (string) ( $data['object'] ?? '' ) ] ?? null;
 		if ( null === $kind || ! isset( $data['id'] ) ) {

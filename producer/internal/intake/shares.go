@@ -23,12 +23,10 @@ func (s *shares) of(tenant string) *semaphore.Weighted {
 }
 
 // writeInShares writes the items in their order, as many at a time as the share holds, and at least one.
-func writeInShares[T store.Sized](ctx context.Context, share *semaphore.Weighted, w *writer[T], items []T, size func(T) int) (results []Result) {
+func writeInShares[T store.Sized](ctx context.Context, share *semaphore.Weighted, w *writer[T], items []T, size func(T) int) []Result {
+	var results []Result
 	for len(items) > 0 {
-		n, bytes := 1, min(size(items[0]), shareBytes)
-		for ; n < len(items) && bytes+size(items[n]) <= shareBytes; n++ {
-			bytes += size(items[n])
-		}
+		n, bytes := fitInShare(items, size)
 		if err := share.Acquire(ctx, int64(bytes)); err != nil {
 			return append(results, failAll(items, err)...)
 		}
@@ -41,6 +39,18 @@ func writeInShares[T store.Sized](ctx context.Context, share *semaphore.Weighted
 		}
 	}
 	return results
+}
+
+// fitInShare asks for each size only once, since the answer can change from one moment to the next.
+func fitInShare[T any](items []T, size func(T) int) (n, bytes int) {
+	for _, item := range items {
+		more := min(size(item), shareBytes)
+		if bytes+more > shareBytes {
+			break
+		}
+		n, bytes = n+1, bytes+more
+	}
+	return n, bytes
 }
 
 // isOwnFault reports an item that the database refuses, whatever became of the others.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -41,4 +42,19 @@ func TestNoPartOfABatchOvertakesOneThatWasNotStored(t *testing.T) {
 	require.Equal(t, []int{3, 3}, commits)
 	require.NoError(t, results[2].Err)
 	require.ErrorContains(t, results[6].Err, "away")
+}
+
+// likelySize can give another size a moment later. Asked for more than it has in all, a semaphore would never answer.
+func TestABatchIsStoredThoughItsLikelySizeChanges(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	calls := 0
+	growing := func(third) int {
+		if calls++; calls <= 2 {
+			return 1
+		}
+		return shareBytes
+	}
+	results := writeInShares(ctx, new(shares).of("shop"), runWriter(t, new([]int), 0), make([]third, 3), growing)
+	require.Equal(t, make([]Result, 3), results)
 }

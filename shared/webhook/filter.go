@@ -26,35 +26,43 @@ func ParseFilter(raw []byte) (Filter, error) {
 	if !ok {
 		return nil, errors.New(`must be a JSON object that the payload contains, such as {"data": {"post_type": "product"}}`)
 	}
-	if err := checkFilter(filter, true); err != nil {
+	if err := checkFilter(filter, nesting{}); err != nil {
 		return nil, err
 	}
 	return filter, nil
 }
 
-// checkFilter refuses a dot in a key at the top, where it is nearly always meant as a path.
-func checkFilter(want any, top bool) error {
-	if list, isList := want.([]any); isList {
-		for _, item := range list {
-			if err := checkFilter(item, top); err != nil {
-				return err
-			}
+// nesting is what surrounds a part of a filter.
+type nesting struct{ inField, belowIn bool }
+
+func checkFilter(want any, around nesting) error {
+	list, _ := want.([]any)
+	for _, item := range list {
+		if err := checkFilter(item, around); err != nil {
+			return err
 		}
 	}
 	object, _ := want.(map[string]any)
 	for key, wanted := range object {
-		takes, isOperator := operands[key]
-		if isOperator && !takes.fits(wanted) {
-			return fmt.Errorf("has %s, which needs %s", key, takes.example)
-		}
-		if outer, inner, dotted := strings.Cut(key, "."); dotted && top {
-			return fmt.Errorf("has the key %q, which is not read as a path; nest it: {%q: {%q: …}}", key, outer, inner)
-		}
-		if err := checkFilter(wanted, top && isOperator); err != nil {
+		if err := checkKey(key, wanted, around); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func checkKey(key string, wanted any, around nesting) error {
+	takes, isOperator := operands[key]
+	outer, inner, dotted := strings.Cut(key, ".")
+	switch {
+	case isOperator && !takes.fits(wanted):
+		return fmt.Errorf("has %s, which needs %s", key, takes.example)
+	case key == "$in" && around.belowIn: // Each level would double the time that matching takes.
+		return errors.New("has $in inside another $in; use $or in place of the outer one")
+	case dotted && !around.inField: // At the top, a dot is nearly always meant as a path.
+		return fmt.Errorf("has the key %q, which is not read as a path; nest it: {%q: {%q: …}}", key, outer, inner)
+	}
+	return checkFilter(wanted, nesting{inField: around.inField || !isOperator, belowIn: around.belowIn || key == "$in"})
 }
 
 // UnmarshalJSON keeps large integers exact, as ParseFilter does.

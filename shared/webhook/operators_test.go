@@ -36,6 +36,7 @@ func TestAWrongOperandIsRefusedButOneThatWasStoredKeepsItsMeaning(t *testing.T) 
 	for filter, cause := range map[string]string{
 		`{"a": {"$in": "x"}}`: "$in, which needs a list", `{"$or": {"a": 1}}`: "$or, which needs a list", `{"a": {"$gt": null}}`: "a number",
 		`{"$or": [{"data.id": 1}]}`: "nest it", `{"a": [{"$exists": 1}]}`: "true or false",
+		`{"a": {"$in": [{"$not": {"$in": [1]}}]}}`: "$in inside another $in",
 	} {
 		_, err := ParseFilter([]byte(filter))
 		require.ErrorContains(t, err, cause, filter)

@@ -36,7 +36,7 @@ func ParseException(item string) (e Exception, ok bool) {
 	}
 	if network, err := netip.ParsePrefix(item); err == nil {
 		e.network = network
-		return e, true
+		return e, !network.Addr().Is4In6() // Addresses are compared as IPv4, so such a network would cover none.
 	}
 	e.domain = strings.ToLower(strings.Trim(strings.TrimPrefix(item, "*"), "."))
 	return e, item == "*" || domainName.MatchString(e.domain)

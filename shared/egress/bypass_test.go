@@ -24,7 +24,7 @@ func TestWhichHostsAnExceptionCovers(t *testing.T) {
 			require.Equal(t, want, Bypass{exception}.Covers(host, 443), "%s and %s", item, host)
 		}
 	}
-	for _, item := range []string{".", "http://shop.test", "10.0.0.0/33", "shop.test:web", "a*.test"} {
+	for _, item := range []string{".", "http://shop.test", "10.0.0.0/33", "shop.test:web", "a*.test", "::ffff:10.0.0.0/104"} {
 		_, ok := ParseException(item)
 		require.False(t, ok, item)
 	}

@@ -8,14 +8,21 @@ import (
 	"net/url"
 
 	"github.com/hookqueue/hookqueue/shared/shape/script"
+	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
 // Rules are what an endpoint asks for. The zero value sends the payload as it was published.
 type Rules struct {
-	Owner  int64  // the endpoint's id; with 0, the script keeps nothing from one call to the next
+	Owner  int64 // the endpoint's id; with 0, the script keeps nothing from one call to the next
+	Tenant string
 	Method string // "" is POST
 	Format Format
 	Script string
+}
+
+// RulesOf takes an endpoint whose credentials could be read.
+func RulesOf(e webhook.Endpoint) Rules {
+	return Rules{Owner: e.ID, Tenant: e.Tenant, Method: e.Rules.Method, Format: Format(e.Rules.Format), Script: e.Credentials.Script}
 }
 
 // Webhook is what there is to send.
@@ -71,7 +78,7 @@ func (s *Shaper) Shape(ctx context.Context, rules Rules, w Webhook) (Request, er
 	if rules.Script == "" {
 		return encode(request, rules.Format, w)
 	}
-	result, err := s.scripts.Run(ctx, script.Script{Owner: rules.Owner, Source: rules.Script}, &script.Webhook{
+	result, err := s.scripts.Run(ctx, script.Script{Owner: rules.Owner, Tenant: rules.Tenant, Source: rules.Script}, &script.Webhook{
 		ID: w.ID, EventType: w.EventType, Attempt: w.Attempt, Method: request.Method, URL: w.URL.String(), Payload: w.Payload,
 	})
 	if err == nil {

@@ -39,14 +39,14 @@ func newPool(t *testing.T) *Pool {
 
 func body(t *testing.T, p *Pool, owner int64, source string) string {
 	t.Helper()
-	result, err := p.Run(t.Context(), Script{owner, source}, sample())
+	result, err := p.Run(t.Context(), Script{Owner: owner, Source: source}, sample())
 	require.NoError(t, err)
 	return string(result.Content)
 }
 
 func fault(t *testing.T, p *Pool, source string) (*Error, []string) {
 	t.Helper()
-	result, err := p.Run(t.Context(), Script{1, source}, sample())
+	result, err := p.Run(t.Context(), Script{Owner: 1, Source: source}, sample())
 	var got *Error
 	require.ErrorAs(t, err, &got)
 	return got, result.Console

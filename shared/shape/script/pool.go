@@ -4,16 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 )
 
-// How many children the calls of each sort may hold at once. Each number leaves room for the sort above it.
+// How many children each kind of call may hold at once. Each kind leaves some to the others.
 const (
 	maxChildren = 4 // all calls
 	maxSlow     = 2 // those that need more than quickBudget
 	maxStuck    = 1 // those of scripts that passed a limit last time; so loops burn one core at most
+	maxOfTenant = 3 // those of one tenant; more than maxSlow, so that its slow scripts leave a child to its quick ones
 	maxEach     = 2 // those of one script: one runs while the parent reads the other's result
 )
 
@@ -30,16 +32,19 @@ var errAgain = errors.New("the call must run again, with the whole time limit")
 type Pool struct {
 	children *children
 	records  *records
-	gates    map[pace][]*semaphore.Weighted // what a call must hold, in order
+
+	forAll, forSlow, forStuck *semaphore.Weighted
+	forTenant                 sync.Map // a *semaphore.Weighted for each tenant that has run a script
 }
 
 // NewPool starts no child.
 func NewPool() *Pool {
-	forAll, forSlow, forStuck := semaphore.NewWeighted(maxChildren), semaphore.NewWeighted(maxSlow), semaphore.NewWeighted(maxStuck)
 	return &Pool{
 		children: newChildren(),
 		records:  newRecords(),
-		gates:    map[pace][]*semaphore.Weighted{quick: {forAll}, slow: {forSlow, forAll}, stuck: {forStuck, forSlow, forAll}},
+		forAll:   semaphore.NewWeighted(maxChildren),
+		forSlow:  semaphore.NewWeighted(maxSlow),
+		forStuck: semaphore.NewWeighted(maxStuck),
 	}
 }
 
@@ -76,7 +81,7 @@ func (p *Pool) try(ctx context.Context, c call, record *record, as pace, giveUp 
 	}
 	queue := queue{giveUp: giveUp}
 	defer queue.leave()
-	if err := queue.enter(ctx, p.gates[as]...); err != nil {
+	if err := queue.enter(ctx, p.gates(as, c.Script.Tenant)...); err != nil {
 		return Result{}, err
 	}
 	if as == quick && record.pace() != quick {
@@ -101,4 +106,19 @@ func (p *Pool) try(ctx context.Context, c call, record *record, as pace, giveUp 
 		return Result{Console: got.Result.Console}, got.Fault
 	}
 	return got.Result, nil
+}
+
+// gates are the semaphores that a call must hold, in order.
+func (p *Pool) gates(as pace, tenant string) (gates []*semaphore.Weighted) {
+	if as == stuck {
+		gates = append(gates, p.forStuck)
+	}
+	if as != quick {
+		gates = append(gates, p.forSlow)
+	}
+	if tenant != "" {
+		own, _ := p.forTenant.LoadOrStore(tenant, semaphore.NewWeighted(maxOfTenant))
+		gates = append(gates, own.(*semaphore.Weighted))
+	}
+	return append(gates, p.forAll)
 }

@@ -18,7 +18,7 @@ func init() {
 	roles["parent"] = func() {
 		ctx := context.Background()
 		waiting, looping := must(start(ctx, ctx)), must(start(ctx, ctx))
-		_ = looping.calls.Encode(call{Script{1, loopsInBuiltIn}, sample(), timeLimit})
+		_ = looping.calls.Encode(call{Script{Owner: 1, Source: loopsInBuiltIn}, sample(), timeLimit})
 		_ = looping.replies.Decode(new(reply))
 		fmt.Println(waiting.cmd.Process.Pid, looping.cmd.Process.Pid)
 		_ = waiting.cmd.Wait()

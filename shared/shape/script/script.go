@@ -26,6 +26,7 @@ func maxResult(payload []byte) int { return 2*len(payload) + spareResult }
 // Script is the source of an endpoint's script. One whose Owner is 0 gets a fresh VM for each call.
 type Script struct {
 	Owner  int64
+	Tenant string // empty for the installation's own
 	Source string
 }
 
@@ -76,7 +77,7 @@ var ErrBusy = errors.New("every process that runs scripts is busy; try again")
 const (
 	tooSlow   = "the script ran for more than 1 second; look for a loop that does not end"
 	tooHungry = "the script used more than 64 MiB of memory; look for a list or a text that keeps growing"
-	crashed   = "the script ended the process that ran it; look for very deep nesting or very large values"
+	crashed   = "the script crashed the process that ran it; look for very deep nesting or very large values"
 )
 
 // call goes from the parent to a child.

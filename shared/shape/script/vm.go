@@ -13,8 +13,8 @@ import (
 //go:embed prelude.js
 var prelude string
 
-// ballast is too long for the blocks of up to 512 bytes that QuickJS keeps at hand, so making it consults the memory limit.
-var ballast = strings.Repeat(" ", 600)
+// probeText is too long for the blocks of up to 512 bytes that QuickJS keeps at hand, so making it consults the memory limit.
+var probeText = strings.Repeat(" ", 600)
 
 // vm is one owner's script, in a runtime of its own. No module loader is set, so JavaScript reaches no file and no network.
 type vm struct {
@@ -64,7 +64,7 @@ func (v *vm) run(c call, log func(string)) reply {
 	case err != nil:
 		return threw(err.Error(), thrown.Stack)
 	case !v.now.reply.Done:
-		return failed(0, "the handler waits for a promise that nothing will settle; a script has no timers and no network")
+		return failed(0, "the handler waits for a promise that never ends; a script has no timers and no network")
 	default:
 		return v.now.reply
 	}
@@ -98,7 +98,7 @@ func (v *vm) steps(w *Webhook, deadline time.Time) error {
 func (v *vm) holdsUnder(size uintptr) bool {
 	v.js.SetMemoryLimit(size)
 	defer v.js.SetMemoryLimit(memoryLimit)
-	value, err := v.js.NewString(ballast)
+	value, err := v.js.NewString(probeText)
 	if err != nil {
 		return false
 	}

@@ -62,7 +62,7 @@ func (r Role) Run(ctx context.Context) error {
 			Incidents: []loop.Signal{chat.Woken, email.Woken},
 		}
 		manager = manage.New(cfg, r.Store, r.Transport, accepter, poller)
-		peers   = &upkeep.Peers{Me: store.ThisProcess(cfg.AgreedByProducers()), Store: r.Store, Log: r.Log, Audience: publisher.Audience}
+		peers   = &upkeep.Peers{Me: store.ThisProcess(cfg.AgreedByProducers()), Store: r.Store, Log: r.Log, QueueWatch: publisher.QueueWatch}
 	)
 	tracer := tracing.New(ctx, r.Log, "producer")
 	defer tracer.Close()
@@ -77,7 +77,7 @@ func (r Role) Run(ctx context.Context) error {
 		{(&intake.Debouncer{Store: r.Store}).Pass, poller.Debouncing},
 		{admitter.Pass, admitter.Woken},
 		{(&admission.Offerer{Store: r.Store, Publisher: publisher, Poller: poller}).Pass, nil},
-		{peers.Pass, publisher.Audience.Changed},
+		{peers.Pass, publisher.QueueWatch.Changed},
 		{upkeep.Outages{Policy: cfg.Policy(), Store: r.Store, Publisher: publisher, Fleet: fleet}.Pass, poller.Visits},
 		{upkeep.NewRepairer(cfg, r.Log, r.Store, poller, publisher).Pass, nil},
 		{chat.Pass, chat.Woken},

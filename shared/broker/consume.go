@@ -98,20 +98,22 @@ func (r *rabbit) receive(ctx context.Context, sub subscription, claim func([]Mes
 // ours parses deliveries, and moves the others aside.
 func (r *rabbit) ours(ctx context.Context, deliveries []amqp.Delivery) []Message {
 	messages := make([]Message, 0, len(deliveries))
-	var strangers []amqp.Publishing
+	var foreign []amqp.Publishing
 	for _, delivery := range deliveries {
 		if bundle := decode(delivery.Body); len(bundle) > 0 {
 			messages = append(messages, bundle...)
 		} else {
-			strangers = append(strangers, amqp.Publishing{ContentType: delivery.ContentType, DeliveryMode: amqp.Persistent, Body: delivery.Body})
+			foreign = append(foreign, amqp.Publishing{
+				ContentType: delivery.ContentType, DeliveryMode: amqp.Persistent, Body: delivery.Body,
+			})
 		}
 	}
-	if len(strangers) > 0 {
-		telemetry.InvalidMessages.Add(float64(len(strangers)))
-		log := r.log.WithField("count", len(strangers))
-		err := r.send(ctx, r.invalid(), strangers)
+	if len(foreign) > 0 {
+		telemetry.InvalidMessages.Add(float64(len(foreign)))
+		log := r.log.WithField("count", len(foreign))
+		err := r.send(ctx, r.invalid(), foreign)
 		if err != nil { // A second try finds the queue declared again, should it have been deleted.
-			err = r.send(ctx, r.invalid(), strangers)
+			err = r.send(ctx, r.invalid(), foreign)
 		}
 		if err == nil {
 			log.Warn("moved messages that are not hookqueue's to " + r.invalid())

@@ -9,13 +9,14 @@ import (
 	"strings"
 )
 
-// Agreed is settings in which processes must agree, by their names without the prefix. It holds no secret.
+// Agreed holds the settings that must be the same in all processes, by name and without the prefix. It holds no secret.
 type Agreed map[string]string
 
 // AgreedByProducers are those that both roles use.
 func (c Config) AgreedByProducers() Agreed {
 	return Agreed{
-		"QUEUE_PREFIX": c.QueuePrefix, "RETRY_DELAYS": listed(c.RetryDelays), "LEASE": c.Lease.String(), "MAX_PAYLOAD": fmt.Sprint(c.MaxPayload),
+		"QUEUE_PREFIX": c.QueuePrefix, "RETRY_DELAYS": listed(c.RetryDelays),
+		"LEASE": c.Lease.String(), "MAX_PAYLOAD": fmt.Sprint(c.MaxPayload),
 	}
 }
 

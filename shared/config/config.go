@@ -120,17 +120,16 @@ func Load() (Config, error) {
 
 func (env settings) parse() (Config, error) {
 	var p parser
-	defaultHeaders := p.secret("DEFAULT_HEADERS", env.DefaultHeaders, env.DefaultHeadersFile)
 	cfg := Config{
-		MySQL:                  read(&p, "DATABASE_URL", p.secret("DATABASE_URL", env.DatabaseURL, env.DatabaseURLFile), "", database),
-		AMQPURLs:               read(&p, "AMQP_URL", p.secret("AMQP_URL", env.AmqpURL, env.AmqpURLFile), "", brokers),
-		APIToken:               read(&p, "API_TOKEN", p.secret("API_TOKEN", env.APIToken, env.APITokenFile), "", token),
-		SigningSecret:          read(&p, "SIGNING_SECRET", p.secret("SIGNING_SECRET", env.SigningSecret, env.SigningSecretFile), "", signingSecret),
-		EncryptionKey:          read(&p, "ENCRYPTION_KEY", p.secret("ENCRYPTION_KEY", env.EncryptionKey, env.EncryptionKeyFile), "", encryptionKey),
+		MySQL:                  readSecret(&p, "DATABASE_URL", env.DatabaseURL, env.DatabaseURLFile, database),
+		AMQPURLs:               readSecret(&p, "AMQP_URL", env.AmqpURL, env.AmqpURLFile, brokers),
+		APIToken:               readSecret(&p, "API_TOKEN", env.APIToken, env.APITokenFile, token),
+		SigningSecret:          readSecret(&p, "SIGNING_SECRET", env.SigningSecret, env.SigningSecretFile, signingSecret),
+		EncryptionKey:          readSecret(&p, "ENCRYPTION_KEY", env.EncryptionKey, env.EncryptionKeyFile, encryptionKey),
 		RootCAs:                read(&p, "CA_FILE", env.CAFile, "", certificates),
 		DataDir:                read(&p, "DATA_DIR", env.DataDir, "./hookqueue-data", text),
-		TablePrefix:            read(&p, "TABLE_PREFIX", env.TablePrefix, "", matching(`^\w{1,32}$`, "up to 32 letters, digits and underscores, such as wp_")),
-		QueuePrefix:            read(&p, "QUEUE_PREFIX", env.QueuePrefix, "webhooks", matching(`^[\w.:-]{1,200}$`, "letters, digits, dots, hyphens and underscores, such as webhooks")),
+		TablePrefix:            read(&p, "TABLE_PREFIX", env.TablePrefix, "", tablePrefix),
+		QueuePrefix:            read(&p, "QUEUE_PREFIX", env.QueuePrefix, "webhooks", queuePrefix),
 		Listen:                 read(&p, "LISTEN", env.Listen, "127.0.0.1:8080", address),
 		MonitorListen:          read(&p, "MONITOR_LISTEN", env.MonitorListen, "", address),
 		URL:                    read(&p, "URL", env.URL, "", webAddress),
@@ -145,10 +144,10 @@ func (env settings) parse() (Config, error) {
 		Concurrency:            read(&p, "CONCURRENCY", env.Concurrency, "512", count),
 		DestinationConcurrency: read(&p, "DESTINATION_CONCURRENCY", env.DestinationConcurrency, "64", count),
 		AllowNetworks:          read(&p, "ALLOW_NETWORKS", env.AllowNetworks, "", networks),
-		DefaultHeaders:         read(&p, "DEFAULT_HEADERS", defaultHeaders, "", headers),
-		Proxy:                  read(&p, "PROXY", p.secret("PROXY", env.Proxy, env.ProxyFile), "", proxy),
+		DefaultHeaders:         readSecret(&p, "DEFAULT_HEADERS", env.DefaultHeaders, env.DefaultHeadersFile, headers),
+		Proxy:                  readSecret(&p, "PROXY", env.Proxy, env.ProxyFile, proxy),
 		NoProxy:                read(&p, "NO_PROXY", env.NoProxy, "", bypass),
-		SMTP:                   read(&p, "SMTP_URL", p.secret("SMTP_URL", env.SmtpURL, env.SmtpURLFile), "", smtpServer),
+		SMTP:                   readSecret(&p, "SMTP_URL", env.SmtpURL, env.SmtpURLFile, smtpServer),
 		AlertEmail:             read(&p, "ALERT_EMAIL", env.AlertEmail, "", mailboxes),
 		AlertFrom:              read(&p, "ALERT_FROM", env.AlertFrom, "", mailbox),
 		AlertWait:              read(&p, "ALERT_WAIT", env.AlertWait, "30s", atLeast(100*time.Millisecond)),
@@ -170,5 +169,8 @@ func (c Config) TLS() *tls.Config {
 
 // Policy is the rules for a destination that has none of its own.
 func (c Config) Policy() retry.Policy {
-	return retry.Policy{Timeout: c.Timeout, Schedule: c.RetryDelays, DisableAfter: c.RetryDelays.Total(), LongestQuiet: c.RetryDelays.Longest()}
+	return retry.Policy{
+		Timeout: c.Timeout, Schedule: c.RetryDelays,
+		DisableAfter: c.RetryDelays.Total(), LongestQuiet: c.RetryDelays.Longest(),
+	}
 }

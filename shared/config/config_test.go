@@ -140,7 +140,7 @@ var wrong = map[string]string{
 	"DATABASE_URL=mysql://u@db/wp?tls=required":                  "give tls one of",
 	"DATABASE_URL=mysql://u@db/wp?ssl-mode=REQUIRED&tls=false":   "keep one",
 	"DATABASE_URL=mysql://u@db/wp?ssl-ca=absent.pem":             "ssl-ca, which must name a readable file",
-	"DATABASE_URL=mysql://u@db/wp?sslcert=config.go":             "the server's authority goes in ssl-ca",
+	"DATABASE_URL=mysql://u@db/wp?sslcert=config.go":             "the server's CA certificate goes in ssl-ca",
 	"DATABASE_URL=u:hunter2@tcp(db)/wp?ssl-ca=/etc/ca.pem":       "write / as %2F",
 	"AMQP_URL=amqps://u:hunter2@mq/?cacertfile=absent.pem":       "cacertfile, which must name a readable file",
 	"AMQP_URL=amqps://u:hunter2@mq/?cacertfile=config.go":        "holds no certificate",

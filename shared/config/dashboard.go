@@ -26,7 +26,7 @@ func origins(value string) (all []string, err error) {
 	for i, item := range items(value) {
 		item = strings.ToLower(strings.TrimSuffix(item, "/"))
 		if !origin.MatchString(item) {
-			return nil, fmt.Errorf("has a wrong origin in place %d; give each as a scheme and a host, with no path or *, "+
+			return nil, fmt.Errorf("has a wrong origin at position %d; give each as a scheme and a host, with no path or *, "+
 				"such as https://app.example.com,http://localhost:3000", i+1)
 		}
 		all = append(all, item)

@@ -33,7 +33,8 @@ func database(value string) (*mysql.Config, error) {
 	dsn, user := value, (*url.Userinfo)(nil)
 	if hasScheme.MatchString(value) {
 		u, err := url.Parse(value)
-		if err != nil || u.Scheme != "mysql" && u.Scheme != "mariadb" || u.Hostname() == "" || strayPassword(u) {
+		isMySQL := err == nil && (u.Scheme == "mysql" || u.Scheme == "mariadb")
+		if !isMySQL || u.Hostname() == "" || strayPassword(u) {
 			return nil, errDatabaseURL
 		}
 		options, err := url.ParseQuery(u.RawQuery)
@@ -60,7 +61,7 @@ func database(value string) (*mysql.Config, error) {
 
 func parseDSN(dsn string) (*mysql.Config, error) {
 	if hasStrict.MatchString(dsn) {
-		return nil, errors.New("has the option strict, which the MySQL driver has dropped; remove it")
+		return nil, errors.New("has the option strict, which the MySQL driver no longer supports; remove it")
 	}
 	cfg, err := mysql.ParseDSN(dsn)
 	if err == nil && cfg.DBName != "" && (cfg.Net == "unix" || strings.HasPrefix(cfg.Net, "tcp")) {

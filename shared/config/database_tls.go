@@ -88,7 +88,7 @@ func (r *tlsRequest) config(mode sslMode, address string) (config *tls.Config, e
 	}
 	if r.certFile != "" || r.keyFile != "" {
 		if config.Certificates, err = clientCertificate("ssl-cert", r.certFile, "ssl-key", r.keyFile); err != nil {
-			return nil, fmt.Errorf("%w; the server's authority goes in ssl-ca", err)
+			return nil, fmt.Errorf("%w; the server's CA certificate goes in ssl-ca", err)
 		}
 	}
 	return config, nil

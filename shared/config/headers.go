@@ -21,7 +21,7 @@ func headers(value string) (map[string]string, error) {
 	texts := map[string]string{}
 	for name, member := range object {
 		if !httpguts.ValidHeaderFieldName(name) {
-			return nil, errors.New("has a name that is not a header's; use only letters, digits and hyphens, as in " + headersExample)
+			return nil, errors.New("has an invalid header name; use only letters, digits and hyphens, as in " + headersExample)
 		}
 		text, isText := member.(string)
 		if !isText {

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/mail"
-	"net/url"
-	"strconv"
-	"strings"
 )
 
 // SMTP is a mail server.
@@ -33,19 +30,15 @@ var smtpPorts = map[string]string{"smtp": "587", "smtps": "465"}
 var errSMTPURL = errors.New("must look like smtp://user:password@host:587 or smtps://user:password@host:465; " + escapeAdvice)
 
 func smtpServer(value string) (*SMTP, error) {
-	u, err := url.Parse(value)
-	if err != nil || smtpPorts[u.Scheme] == "" || u.Hostname() == "" || strayPassword(u) || strings.Trim(u.Path, "/") != "" {
+	u, port, ok := serverURL(value, smtpPorts)
+	if !ok {
 		return nil, errSMTPURL
 	}
-	port, err := strconv.ParseUint(cmp.Or(u.Port(), smtpPorts[u.Scheme]), 10, 16)
-	if err != nil || port == 0 {
-		return nil, errSMTPURL
-	}
-	server := &SMTP{Host: u.Hostname(), Port: int(port), User: u.User.Username()}
+	server := &SMTP{Host: u.Hostname(), Port: port, User: u.User.Username()}
 	server.Password, _ = u.User.Password()
 	switch plain := u.Scheme == "smtp" && u.RawQuery == "starttls=false"; {
 	case (server.User == "") != (server.Password == ""):
-		return nil, errors.New("has only half of a login; write user:password@ before the host, or neither")
+		return nil, errors.New("has a user or a password, but not both; write user:password@ before the host, or neither")
 	case plain && server.User != "":
 		return nil, errors.New("would send its password unencrypted; remove starttls=false, or the login")
 	case plain:
@@ -80,9 +73,9 @@ func (p *parser) completeMail(cfg *Config) {
 	switch {
 	case len(p.problems) > 0: // A setting that seems to be missing may only be wrong.
 	case cfg.SMTP != nil && cfg.AlertEmail == nil:
-		p.problems = append(p.problems, &Error{"ALERT_EMAIL", errors.New("is needed with HOOKQUEUE_SMTP_URL; give the addresses that get the alerts")})
+		p.refuse("ALERT_EMAIL", errors.New("is needed with HOOKQUEUE_SMTP_URL; give the addresses that get the alerts"))
 	case cfg.SMTP == nil && cfg.AlertEmail != nil:
-		p.problems = append(p.problems, &Error{"SMTP_URL", errors.New("is needed with HOOKQUEUE_ALERT_EMAIL; set it to smtp://user:password@host:587")})
+		p.refuse("SMTP_URL", errors.New("is needed with HOOKQUEUE_ALERT_EMAIL; set it to smtp://user:password@host:587"))
 	case cfg.SMTP != nil:
 		login, _ := mail.ParseAddress(cfg.SMTP.User)
 		cfg.AlertFrom = cmp.Or(cfg.AlertFrom, login, cfg.AlertEmail[0])

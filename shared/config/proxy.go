@@ -1,13 +1,11 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/hookqueue/hookqueue/shared/egress"
 )
@@ -18,15 +16,11 @@ var proxyPorts = map[string]string{"http": "80", "socks5": "1080"}
 var errProxyURL = errors.New("must look like http://user:password@host:3128 or socks5://host:1080; " + escapeAdvice)
 
 func proxy(value string) (*url.URL, error) {
-	u, err := url.Parse(value)
-	if err != nil || proxyPorts[u.Scheme] == "" || u.Hostname() == "" || strayPassword(u) || strings.Trim(u.Path, "/") != "" {
+	u, port, ok := serverURL(value, proxyPorts)
+	if !ok {
 		return nil, errProxyURL
 	}
-	port := cmp.Or(u.Port(), proxyPorts[u.Scheme])
-	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
-		return nil, errProxyURL
-	}
-	return &url.URL{Scheme: u.Scheme, User: u.User, Host: net.JoinHostPort(u.Hostname(), port)}, nil
+	return &url.URL{Scheme: u.Scheme, User: u.User, Host: net.JoinHostPort(u.Hostname(), strconv.Itoa(port))}, nil
 }
 
 func bypass(value string) (egress.Bypass, error) {

@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 
 	amqp "github.com/rabbitmq/amqp091-go" //nolint:depguard // Only its parser, so that a bad URL is refused at start.
@@ -31,4 +33,15 @@ func brokers(value string) ([]string, error) {
 // strayPassword catches an unescaped password that parsed as a host and path, which would be logged.
 func strayPassword(u *url.URL) bool {
 	return strings.Contains(u.EscapedPath()+u.RawQuery+u.Fragment, "@")
+}
+
+// serverURL reads the URL of a server that has no path, and whose scheme is among those with a default port.
+func serverURL(value string, defaultPorts map[string]string) (u *url.URL, port int, ok bool) {
+	u, err := url.Parse(value)
+	if err != nil || defaultPorts[u.Scheme] == "" || u.Hostname() == "" {
+		return nil, 0, false
+	}
+	number, err := strconv.ParseUint(cmp.Or(u.Port(), defaultPorts[u.Scheme]), 10, 16)
+	hasPath := strings.Trim(u.Path, "/") != ""
+	return u, int(number), err == nil && number != 0 && !hasPath && !strayPassword(u)
 }

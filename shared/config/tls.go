@@ -30,7 +30,7 @@ func trust(pool *x509.CertPool, option, path string) error {
 func clientCertificate(certOption, certFile, keyOption, keyFile string) ([]tls.Certificate, error) {
 	pair, err := tls.LoadX509KeyPair(cmp.Or(certFile, keyFile), cmp.Or(keyFile, certFile))
 	if err != nil {
-		return nil, fmt.Errorf("needs %s and %s to name readable PEM files, with a client's certificate and its unencrypted key: %w",
+		return nil, fmt.Errorf("needs %s and %s to name readable PEM files, with a client certificate and its unencrypted key: %w",
 			certOption, keyOption, err)
 	}
 	return []tls.Certificate{pair}, nil

@@ -19,7 +19,7 @@ func (c Config) Token() (string, error) {
 	}
 	content, err := os.ReadFile(c.TokenFile())
 	if err == nil && tidy(string(content)) == "" {
-		err = fmt.Errorf("%s is empty; delete it to have a new token made", c.TokenFile())
+		err = fmt.Errorf("%s is empty; delete it, and hookqueue makes a new token", c.TokenFile())
 	}
 	return tidy(string(content)), err
 }

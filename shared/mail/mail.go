@@ -81,7 +81,8 @@ func options(conversation context.Context, cfg config.Config) []gomail.Option {
 		gomail.WithTLSConfig(secure), gomail.WithTLSPolicy(policy),
 	}
 	if server.User != "" {
-		all = append(all, gomail.WithSMTPAuth(gomail.SMTPAuthAutoDiscover), gomail.WithUsername(server.User), gomail.WithPassword(server.Password))
+		all = append(all, gomail.WithSMTPAuth(gomail.SMTPAuthAutoDiscover),
+			gomail.WithUsername(server.User), gomail.WithPassword(server.Password))
 	}
 	return all
 }

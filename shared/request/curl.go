@@ -16,7 +16,7 @@ import (
 // The payload is the body, unless the request had another.
 func Curl(sent webhook.Exchange, payload []byte) string {
 	method := cmp.Or(sent.Method, http.MethodPost)
-	lines := []string{"curl --globoff --request " + ShellWord(method) + " --url " + ShellWord(sent.URL)}
+	lines := []string{"curl --globoff --request " + shellWord(method) + " --url " + shellWord(sent.URL)}
 	body := sent.RequestBody
 	if body == "" && method != http.MethodGet {
 		body = string(payload)
@@ -27,17 +27,17 @@ func Curl(sent webhook.Exchange, payload []byte) string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		if !strings.EqualFold(name, "Content-Length") {
-			lines = append(lines, "--header "+ShellWord(name+": "+headers[name]))
+			lines = append(lines, "--header "+shellWord(name+": "+headers[name]))
 		}
 	}
 	if body != "" {
-		lines = append(lines, "--data-raw "+ShellWord(body)) // The other --data options read a file after an @.
+		lines = append(lines, "--data-raw "+shellWord(body)) // The other --data options read a file after an @.
 	}
 	return strings.Join(lines, " \\\n  ")
 }
 
-// ShellWord quotes text as one word. What a terminal would obey is left for printf to write.
-func ShellWord(text string) string {
+// shellWord quotes text as one word. What a terminal would obey is left for printf to write.
+func shellWord(text string) string {
 	var word strings.Builder
 	for _, r := range text {
 		switch {

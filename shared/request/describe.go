@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/hookqueue/hookqueue/shared/webhook"
+	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
 // Mask stands for a secret in what is kept or shown.
-const Mask = "********"
+const Mask = wire.Masked
 
 // Describe says what a request is, without its body and its secrets. Signatures are shown.
 func Describe(s Spec, r *http.Request) webhook.Exchange {

@@ -78,7 +78,7 @@ func clientCertificate(own webhook.TLS) (tls.Certificate, error) {
 		}
 		return pair, nil
 	}
-	return tls.Certificate{}, errors.New("tls.key does not match tls.certificate; give the whole key that the certificate was issued for")
+	return tls.Certificate{}, errors.New("tls.key does not match tls.certificate; give the whole private key of that certificate")
 }
 
 func withAuthorities(trusted *x509.CertPool, text string) (*x509.CertPool, error) {

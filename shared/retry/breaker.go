@@ -47,8 +47,8 @@ func Observe(h webhook.Health, rowID int64, got webhook.Outcome, now time.Time) 
 	return h
 }
 
-// Streak is a destination's health once it is known for how long it has been failing again and again. It comes before Observe.
-// Two failures with a quiet time between them say nothing about that time, so the second starts a new streak.
+// Streak notes since when a destination has been failing without a break. Call it before Observe.
+// If nothing was sent for a long time, the receiver may have been well meanwhile, so the next failure starts a new streak.
 func (p Policy) Streak(h webhook.Health, a webhook.Attempt, now time.Time) webhook.Health {
 	if a.Succeeded() || a.Fault.IsOurs() {
 		return h

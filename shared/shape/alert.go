@@ -8,9 +8,6 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-// OneLine makes anybody's text safe as a line of a plain message.
-func OneLine(text string) string { return oneLine(text) }
-
 func alertMessage(eventType string, data []byte) (m message, known bool) {
 	var alert webhook.Alert
 	if eventType != webhook.EventAlert || json.Unmarshal(data, &alert) != nil || len(alert.Incidents) == 0 {

@@ -26,8 +26,8 @@ func discordEscape(text string) string {
 
 // asDiscord wants only Discord's own fields: many other payloads have a field named content.
 func asDiscord(payload []byte, top object) []byte {
-	says := top.hasText("content") || top.hasObjects("embeds") || top.hasObjects("components") || top["poll"].Kind() == '{'
-	if says && top.hasOnly(discordFields) {
+	hasMessage := top.hasText("content") || top.hasObjects("embeds") || top.hasObjects("components") || top["poll"].Kind() == '{'
+	if hasMessage && top.hasOnly(discordFields) {
 		return payload
 	}
 	return nil

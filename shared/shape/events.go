@@ -37,7 +37,7 @@ func wordpressMessage(eventType, site string, data object) (m message, known boo
 	id, noun := url.QueryEscape(data.text("id")), subject
 	switch subject {
 	case "post":
-		noun = cmp.Or(oneLine(data.text("post_type")), noun)
+		noun = cmp.Or(OneLine(data.text("post_type")), noun)
 		m.add("", withoutMarkup(cmp.Or(data.text("excerpt"), data.text("content"))))
 		m.link = safeLink(data.text("url"))
 	case "media":
@@ -57,7 +57,7 @@ func wordpressMessage(eventType, site string, data object) (m message, known boo
 	m.add("Changed", data.text("changed"))
 	m.add("Site", strings.TrimPrefix(strings.TrimPrefix(site, "https://"), "http://"))
 	// WordPress stores the & of a title or a name as &amp;.
-	m.title = capitalized(noun) + " " + verb + ": " + cmp.Or(oneLine(html.UnescapeString(name)), "#"+id)
+	m.title = capitalized(noun) + " " + verb + ": " + cmp.Or(OneLine(html.UnescapeString(name)), "#"+id)
 	return m, true
 }
 

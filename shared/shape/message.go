@@ -33,18 +33,18 @@ type message struct {
 
 // add appends a line, unless its value is empty.
 func (m *message) add(label, value string) {
-	value = oneLine(value)
+	value = OneLine(value)
 	if value == "" {
 		return
 	}
 	if label != "" {
-		value = oneLine(label) + ": " + value
+		value = OneLine(label) + ": " + value
 	}
 	m.lines = append(m.lines, fit(value, maxLine, unescaped))
 }
 
 func (m *message) escaped(escape func(string) string) (title, text string) {
-	return fit(oneLine(m.title), maxTitle, escape), fit(strings.Join(m.lines, "\n"), maxText, escape)
+	return fit(OneLine(m.title), maxTitle, escape), fit(strings.Join(m.lines, "\n"), maxText, escape)
 }
 
 // fields is a JSON object to write.
@@ -79,7 +79,7 @@ func describe(w Webhook, top object) message {
 
 // summary lists a payload's first values. It has no link, since nothing says who wrote the payload's URLs.
 func summary(eventType string, payload []byte) message {
-	m := message{title: cmp.Or(oneLine(eventType), "Webhook")}
+	m := message{title: cmp.Or(OneLine(eventType), "Webhook")}
 	_ = walk(payload, func(path []string, value jsontext.Token) error {
 		if len(m.lines) == summaryLines {
 			m.lines = append(m.lines, ellipsis)

@@ -61,7 +61,7 @@ func withinOrigin(original *url.URL, changed string) (*url.URL, error) {
 	case target.User != nil:
 		return nil, refuse("webhook.url has a user or password; put those in the endpoint's URL, or set the Authorization header")
 	case !strings.EqualFold(target.Origin(), origin):
-		return nil, refuse("webhook.url leaves the origin %s; change only its path and query", origin)
+		return nil, refuse("webhook.url must stay on %s; change only its path and query", origin)
 	case len(target.String()) > maxURL:
 		return nil, refuse("webhook.url is over %d bytes; move the data to the payload", maxURL)
 	}

@@ -20,8 +20,9 @@ const (
 	maxLink        = 2048 // Discord's limit for the url of an embed
 )
 
-// oneLine leaves single spaces between words, and no control that could fake a line or turn the text around.
-func oneLine(text string) string {
+// OneLine makes anybody's text safe as one line. It leaves single spaces between words,
+// and no control character that could start a line or reverse the text.
+func OneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	}), " ")

@@ -33,7 +33,7 @@ func CheckScheme(s webhook.Signature) error {
 	case s.Header == "":
 		return nil
 	case slices.Contains([]string{"content-type", "user-agent"}, strings.ToLower(s.Header)):
-		return fmt.Errorf("signature.header is %q, which has another job; use a name such as X-Signature", s.Header)
+		return fmt.Errorf("signature.header is %q, which the request already uses; use a name such as X-Signature", s.Header)
 	}
 	if err := webhook.CheckHeaders(map[string]string{s.Header: ""}); err != nil {
 		return fmt.Errorf("signature.header %w", err)

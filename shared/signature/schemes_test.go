@@ -35,7 +35,7 @@ func TestASignatureThatCannotBeSentIsRefusedByItsField(t *testing.T) {
 		{Scheme: "hex"}:                                           "signature.secret is required",
 		{Scheme: "hex", Secret: "s", Header: "X Sig"}:             "signature.header has the name",
 		{Scheme: "hex", Secret: "s", Header: "Webhook-Signature"}: "which hookqueue controls",
-		{Scheme: "hex", Secret: "s", Header: "Content-Type"}:      "which has another job",
+		{Scheme: "hex", Secret: "s", Header: "Content-Type"}:      "which the request already uses",
 	} {
 		require.ErrorContains(t, CheckScheme(s), want)
 	}

@@ -95,7 +95,7 @@ var selectDue = define("selectDue", `
 	LIMIT :limit) CROSS JOIN {queue} {by_id} USING (id)`)
 
 // Due returns the longest-due rows of each destination, as many as it has room for.
-// Patience is how long a message may take before it counts as lost.
+// The patience is how long a message may take before it counts as lost.
 func (s *Store) Due(ctx context.Context, room Counts, patience time.Duration) ([]Candidate, error) {
 	if len(room) == 0 {
 		return nil, nil
@@ -128,7 +128,9 @@ func (s *Store) Admit(ctx context.Context, rows []Candidate, patience time.Durat
 }
 
 // giveTickets has write set the rows' tickets from a fence, and returns the rows that met its guard.
-func (s *Store) giveTickets(ctx context.Context, rows []Candidate, write func(ids []int64, fence int64) (int, error)) ([]Candidate, error) {
+func (s *Store) giveTickets(
+	ctx context.Context, rows []Candidate, write func(ids []int64, fence int64) (int, error),
+) ([]Candidate, error) {
 	fence, ids := NewFence(), CandidateIDs(rows)
 	matched, err := write(ids, fence)
 	if err == nil && matched < len(rows) {

@@ -34,7 +34,8 @@ func (b Burst) held() args { return args{"audience": key(b.Audience), "holder": 
 
 var (
 	claimIncidentsIfFree = define("claimIncidentsIfFree", `
-	UPDATE {incidents} SET holder = :holder, lease_until = {now} + :lease WHERE audience = :audience AND id <= :newest AND lease_until <= {now}`)
+	UPDATE {incidents} SET holder = :holder, lease_until = {now} + :lease
+	WHERE audience = :audience AND id <= :newest AND lease_until <= {now}`)
 
 	// A webhook that an outage outlasted made no last attempt, so the answer is that of the last probe.
 	selectHeldIncidents = define("selectHeldIncidents", `
@@ -108,12 +109,7 @@ func (s *Store) EndBurstIfHeld(ctx context.Context, b Burst, alerts []NewWebhook
 		return err
 	})
 	if err == nil {
-		s.welcome(ctx, alerts)
+		s.afterInsert(ctx, alerts)
 	}
 	return err
-}
-
-// AlertListeners returns the endpoints that name one of the engine's own events.
-func (s *Store) AlertListeners(ctx context.Context) ([]webhook.Endpoint, error) {
-	return s.subscribers(ctx, s.bind(selectAlertListeners, nil))
 }

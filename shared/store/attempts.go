@@ -39,7 +39,8 @@ func (s *Store) logLine(r Result, stillCounts bool) args {
 
 var (
 	selectAttempts = define("selectAttempts", `
-	SELECT {attempt} FROM {attempts} WHERE queue_id = :id AND nonce = (SELECT nonce FROM {queue} WHERE id = :id) ORDER BY started_ms, number`)
+	SELECT {attempt} FROM {attempts} WHERE queue_id = :id AND nonce = (SELECT nonce FROM {queue} WHERE id = :id)
+	ORDER BY started_ms, number`)
 
 	selectLastAttempts = define("selectLastAttempts", `
 	SELECT {attempt} FROM {attempts} WHERE (queue_id, started_ms) IN (

@@ -47,10 +47,10 @@ var selectMissed = define("selectMissed", `
 		AND NOT EXISTS (SELECT 1 FROM {queue} q {by_event} WHERE q.event_id = e.id AND q.endpoint_id = :endpoint)
 	ORDER BY id`)
 
-// Backfill gives an endpoint a webhook for each of up to a Batch of events that it asks for and has none of, and says how many.
+// Backfill takes up to a Batch of events. It adds a webhook for each that the endpoint asks for and lacks, and says how many.
 func (s *Store) Backfill(ctx context.Context, e webhook.Endpoint, ids []int64) (added int, err error) {
 	type row struct {
-		weighed
+		sizedRow
 		eventType string
 	}
 	missed, err := collect(ctx, s, s.reader, func(r *row) []any { return []any{&r.id, &r.size, &r.eventType} },
@@ -69,7 +69,7 @@ func (s *Store) Backfill(ctx context.Context, e webhook.Endpoint, ids []int64) (
 		if err != nil {
 			return added, err
 		}
-		s.welcome(ctx, hooks)
+		s.afterInsert(ctx, hooks)
 		added += len(hooks)
 	}
 	return added, nil
@@ -99,7 +99,8 @@ func (s *Store) insertMissed(ctx context.Context, e webhook.Endpoint, events []P
 		}
 		var steps []FannedOut
 		for _, event := range events {
-			if slices.Contains(locked, event.ID) && !slices.ContainsFunc(newest[event.OrderingKey], func(n newestRow) bool { return n.follows(event) }) {
+			outOfOrder := slices.ContainsFunc(newest[event.OrderingKey], func(n newestRow) bool { return n.follows(event) })
+			if slices.Contains(locked, event.ID) && !outOfOrder {
 				content := Content{Payload: string(event.Payload), EventType: event.Type, OrderingKey: event.OrderingKey}
 				hook := NewWebhook{Content: content, Route: webhook.RouteTo(e), Destination: webhook.DestinationID(e.ID)}
 				hook.Debounce = e.Rules.DebounceFor(event.OrderingKey)
@@ -136,7 +137,9 @@ var selectNewestUnderKeys = define("selectNewestUnderKeys", `
 		UNION ALL SELECT id FROM {queue} {by_line} WHERE ordering_key IN (:keys) AND line = 0 AND endpoint_id = :endpoint
 	) newest CROSS JOIN {queue} {by_id} USING (id)`)
 
-func (s *Store) newestUnderKeys(ctx context.Context, tx *sql.Tx, endpoint int64, events []PendingEvent) (map[string][]newestRow, error) {
+func (s *Store) newestUnderKeys(
+	ctx context.Context, tx *sql.Tx, endpoint int64, events []PendingEvent,
+) (map[string][]newestRow, error) {
 	keys := batch.Distinct(batch.Map(events, func(e PendingEvent) key { return key(e.OrderingKey) }))
 	if keys = batch.Keep(keys, func(k key) bool { return k != "" }); len(keys) == 0 {
 		return nil, nil

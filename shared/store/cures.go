@@ -59,7 +59,7 @@ func cureOfLogin(err error) string {
 	case errors.Is(err, mysql.ErrNoTLS):
 		return "turn TLS on in the server, or remove the option that asks for it"
 	case untrusted:
-		return "name the server's authority in ssl-ca or HOOKQUEUE_CA_FILE; ssl-mode=VERIFY_CA does not check the host's name"
+		return "put the server's CA certificate in ssl-ca or HOOKQUEUE_CA_FILE; ssl-mode=VERIFY_CA does not check the host's name"
 	case config.IsTLSFailure(err):
 		return "check that the server has TLS 1.2 or later, and that it trusts the certificate in ssl-cert"
 	default:

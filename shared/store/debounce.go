@@ -42,7 +42,8 @@ var selectBursts = define("selectBursts", `
 		WHERE status = 'pending' AND parked = 2 AND destination = :destination AND id NOT IN (:aside)) waiting
 	GROUP BY burst HAVING MAX(is_due) LIMIT :limit`)
 
-// EndBursts lets out the newest row of up to a Batch of an endpoint's bursts whose wait is over, and says how many there were.
+// EndBursts takes up to a Batch of an endpoint's bursts whose wait is over, and lets out the newest row of each.
+// It says how many bursts it took.
 func (s *Store) EndBursts(ctx context.Context, e webhook.Endpoint) (int, error) {
 	id, byKey := webhook.DestinationID(e.ID), e.Rules.DebounceBy == webhook.ByOrderingKey
 	named := args{"destination": id, "by_key": byKey, "aside": s.aside.resting("queue"), "limit": Batch}
@@ -73,7 +74,8 @@ var (
 	LIMIT :limit`)
 
 	mergeIfDebouncing = define("mergeIfDebouncing", `
-	UPDATE {queue} {by_id} SET status = 'completed', reason = 'merged', next_attempt_at = NULL, destination = 0, line = -ABS(line), parked = 0
+	UPDATE {queue} {by_id} SET status = 'completed', reason = 'merged', next_attempt_at = NULL,
+		destination = 0, line = -ABS(line), parked = 0
 	WHERE id IN (:ids) AND status = 'pending' AND parked = 2`)
 )
 
@@ -96,9 +98,11 @@ func (s *Store) mergeMiddles(ctx context.Context, e webhook.Endpoint, bursts []b
 	var changed, middles []int64
 	byBurst := batch.Group(bursts, func(b burst) string { return b.key })
 	for _, r := range rows {
-		if b := byBurst[r.burst]; r.Changed() || e.Rules.DebounceFor(r.burst) == 0 {
+		b := byBurst[r.burst]
+		switch {
+		case r.Changed(), e.Rules.DebounceFor(r.burst) == 0:
 			changed = append(changed, r.ID)
-		} else if len(b) > 0 && r.ID < b[0].newest && r.ID != b[0].first {
+		case len(b) > 0 && r.ID < b[0].newest && r.ID != b[0].first:
 			middles = append(middles, r.ID)
 		}
 	}
@@ -143,6 +147,6 @@ func (s *Store) releaseNewest(ctx context.Context, bursts []burst) error {
 	if err != nil {
 		return err
 	}
-	released, err := collect(ctx, s, s.reader, weighedFields, s.bind(weighRows, args{"ids": newest}))
-	return cmp.Or(err, s.advanceKeys(ctx, append(keys, batch.Map(released, func(r weighed) key { return r.key })...)))
+	released, err := collect(ctx, s, s.reader, sizedRowFields, s.bind(selectSizes, args{"ids": newest}))
+	return cmp.Or(err, s.advanceKeys(ctx, append(keys, batch.Map(released, func(r sizedRow) key { return r.key })...)))
 }

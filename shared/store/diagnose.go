@@ -49,7 +49,8 @@ type QueueDiagnosis struct {
 func OpenExisting(cfg config.Config) (*Store, error) {
 	if cfg.MySQL == nil {
 		if _, err := os.Stat(filepath.Join(cfg.DataDir, "hookqueue.db")); err != nil {
-			return nil, fmt.Errorf("%s holds no store; `hookqueue serve` makes one, or set HOOKQUEUE_DATA_DIR or HOOKQUEUE_DATABASE_URL as the engine has it (%w)",
+			return nil, fmt.Errorf("%s holds no store; `hookqueue serve` makes one, "+
+				"or set HOOKQUEUE_DATA_DIR or HOOKQUEUE_DATABASE_URL to the value that the engine uses (%w)",
 				cfg.DataDir, errors.Unwrap(err))
 		}
 	}
@@ -122,8 +123,8 @@ func (s *Store) diagnoseQueue(ctx context.Context) (*QueueDiagnosis, error) {
 		return nil, err
 	}
 	newest := func(condition string) ([]int64, error) {
-		return s.ids(ctx, s.compose(
-			"SELECT id FROM (SELECT id, "+condition+" AS suspect FROM {queue} ORDER BY id DESC LIMIT ?) newest WHERE suspect ORDER BY id DESC", sampled))
+		sample := "SELECT id, " + condition + " AS suspect FROM {queue} ORDER BY id DESC LIMIT ?"
+		return s.ids(ctx, s.compose("SELECT id FROM ("+sample+") newest WHERE suspect ORDER BY id DESC", sampled))
 	}
 	if q.CutURLs, err = newest("status <> 'completed' AND CHAR_LENGTH(url) = 255"); err != nil {
 		return nil, err

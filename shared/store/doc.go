@@ -77,6 +77,6 @@
 // # Statements
 //
 // Each fixed statement is defined whole, beside the method that runs it. It names its arguments as :name,
-// and writes {name} for a table, for a shared condition, or for what differs between servers; see dialect.go.
+// and writes {name} for a table, for a shared condition, or for what differs between servers; see macros.go.
 // testdata has every statement as each server gets it. Searches and migrations put their SQL together as they go.
 package store

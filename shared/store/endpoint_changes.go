@@ -3,18 +3,21 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
+	"errors"
+	"strings"
 
-	"github.com/hookqueue/hookqueue/shared/config"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
 var updateEndpoint = define("updateEndpoint", `
-	UPDATE {endpoints} SET name = :name, url = :url, description = :description, event_types = :event_types, {filter} = :filter, rules = :rules,
-		credentials = :credentials, max_concurrency = :max_concurrency, rate_limit = :rate_limit, version = version + 1,
-		next_slot_us = CASE WHEN :same_rate THEN next_slot_us ELSE 0 END
+	UPDATE {endpoints} SET name = :name, url = :url, description = :description, event_types = :event_types,
+		{filter} = :filter, rules = :rules, credentials = :credentials, max_concurrency = :max_concurrency, rate_limit = :rate_limit,
+		version = version + 1, next_slot_us = CASE WHEN :same_rate THEN next_slot_us ELSE 0 END
 	WHERE id = :id`)
 
-// ChangeEndpoint applies change under a lock. A new rate applies at once. A new URL is untried, and gets what waits at once.
+// ChangeEndpoint applies change under a lock. A new rate applies at once. A new URL starts as untried,
+// and the webhooks that wait go to it at once.
 func (s *Store) ChangeEndpoint(ctx context.Context, id int64, change func(*webhook.Endpoint) error) error {
 	defer s.noteDue(webhook.DestinationID(id))
 	var moved bool
@@ -24,7 +27,7 @@ func (s *Store) ChangeEndpoint(ctx context.Context, id int64, change func(*webho
 			return err
 		}
 		if e.Credentials == nil {
-			return &config.Error{Setting: "ENCRYPTION_KEY", Problem: errWrongKey}
+			return ErrWrongKey
 		}
 		before := e
 		if err := change(&e); err != nil {
@@ -49,7 +52,8 @@ func (s *Store) ChangeEndpoint(ctx context.Context, id int64, change func(*webho
 
 var (
 	forgetHealth = define("forgetHealth", `
-	UPDATE {destinations} SET name = NULL, down_since = 0, failing_since = 0, streak_since = 0, strikes = NULL, visit_at = {now} WHERE id = :id`)
+	UPDATE {destinations} SET name = NULL, down_since = 0, failing_since = 0, streak_since = 0, strikes = NULL, visit_at = {now}
+	WHERE id = :id`)
 
 	selectAskedToWait = define("selectAskedToWait", `
 	SELECT id FROM {queue} {by_due}
@@ -69,42 +73,61 @@ func (s *Store) forgetRetryAfter(ctx context.Context, endpoint int64) error {
 	return s.CutBackoff(ctx, ids)
 }
 
-var pauseEndpoint = define("pauseEndpoint", `UPDATE {endpoints} SET status = 'paused', disabled_reason = NULL WHERE id = :id`)
+// settable is the values of the columns that people set.
+func (s *Store) settable(e webhook.Endpoint) (args, error) {
+	filter, filterErr := json.Marshal(e.Filter)
+	rules, rulesErr := json.Marshal(e.Rules)
+	return args{
+		"url": e.URL, "description": e.Description, "event_types": strings.Join(e.EventTypes, " "), "filter": string(filter),
+		"credentials": s.sealCredentials(e.Credentials), "max_concurrency": e.MaxConcurrency, "rate_limit": e.RateLimit,
+		"name": orNull(key(e.Name)), "rules": string(rules), "tenant": key(e.Tenant),
+	}, errors.Join(filterErr, rulesErr)
+}
 
-// PauseEndpoint makes an endpoint's rows wait.
-func (s *Store) PauseEndpoint(ctx context.Context, id int64) error {
-	defer s.noteDue(webhook.DestinationID(id)) // Admission must look, to take back the room that it had given.
-	return s.transactForPerson(ctx, func(tx *sql.Tx) error { return mustMatch(s.execOn(ctx, tx, s.bind(pauseEndpoint, args{"id": id}))) })
+var insertEndpoint = define("insertEndpoint", `
+	INSERT INTO {endpoints} (tenant, name, url, description, event_types, {filter}, rules, credentials, max_concurrency, rate_limit,
+		idempotency_key, status, created_ms)
+	VALUES (:tenant, :name, :url, :description, :event_types, :filter, :rules, :credentials, :max_concurrency, :rate_limit,
+		:idempotency_key, 'active', {now})`)
+
+var selectEndpointByKey = define("selectEndpointByKey", `
+	SELECT id FROM {endpoints} WHERE idempotency_key = :idempotency_key AND tenant = :tenant`)
+
+// CreateEndpoint stores an active endpoint, and returns its id: or that of the one which was made with this key before.
+func (s *Store) CreateEndpoint(ctx context.Context, e webhook.Endpoint, idempotencyKey string) (id int64, err error) {
+	values, err := s.settable(e)
+	if err != nil {
+		return 0, err
+	}
+	values["idempotency_key"] = orNull(key(idempotencyKey))
+	err = s.transactForPerson(ctx, func(tx *sql.Tx) error {
+		if err := s.checkRoomForEndpoint(ctx, tx, e.Tenant); err != nil {
+			return err
+		}
+		if id, err = s.insert(ctx, tx, s.bind(insertEndpoint, values)); err != nil {
+			return err
+		}
+		return s.execAll(ctx, tx, s.newSubscribersVersion())
+	})
+	if err != nil && idempotencyKey != "" {
+		if first, unknown := one(ctx, s, s.reader, scalar[int64], s.bind(selectEndpointByKey, values)); unknown == nil {
+			return first, nil
+		}
+	}
+	return id, err
 }
 
 var (
-	resumeIfPaused = define("resumeIfPaused", `
-	UPDATE {endpoints} SET status = 'active', disabled_reason = NULL, resumed_ms = {now} WHERE id = :id AND status <> 'active'`)
-
-	// The first release disables an endpoint by failing_since, so that starts again too.
-	restartHealth = define("restartHealth", `
-	UPDATE {destinations} SET failing_since = CASE WHEN failing_since = 0 THEN 0 ELSE {now} END, streak_since = 0, strikes = NULL, visit_at = {now}
-	WHERE id = :id`)
+	deleteEndpoint    = define("deleteEndpoint", `DELETE FROM {endpoints} WHERE id = :id`)
+	deleteDestination = define("deleteDestination", `DELETE FROM {destinations} WHERE id = :id`)
 )
 
-// ResumeEndpoint ends a pause, whether a person or the engine began it.
-// The visit that it asks for cuts the backoff short, or probes a destination that is down.
-func (s *Store) ResumeEndpoint(ctx context.Context, id int64) error {
-	defer s.noteDue(webhook.DestinationID(id))
+// DeleteEndpoint leaves the endpoint's waiting rows to FailOrphans.
+func (s *Store) DeleteEndpoint(ctx context.Context, id int64) error {
 	return s.transactForPerson(ctx, func(tx *sql.Tx) error {
-		resumed, err := s.execOn(ctx, tx, s.bind(resumeIfPaused, args{"id": id}))
-		if err != nil || resumed == 0 {
+		if err := mustMatch(s.execOn(ctx, tx, s.bind(deleteEndpoint, args{"id": id}))); err != nil {
 			return err
 		}
-		return s.execAll(ctx, tx, s.bind(restartHealth, args{"id": id}))
+		return s.execAll(ctx, tx, s.newSubscribersVersion(), s.bind(deleteDestination, args{"id": id}))
 	})
-}
-
-var disableIfActive = define("disableIfActive", `
-	UPDATE {endpoints} SET status = 'disabled', disabled_reason = :reason WHERE id IN (:ids) AND url = :url AND status = 'active'`)
-
-// DisableEndpoint reports whether the endpoint was active until now, and still has the URL that is to blame.
-func (s *Store) DisableEndpoint(ctx context.Context, id int64, url, reason string) (bool, error) {
-	disabled, err := s.update(ctx, Disabling, disableIfActive, []int64{id}, args{"url": url, "reason": reason})
-	return disabled > 0, err
 }

@@ -67,6 +67,6 @@ func (s *Store) ExpireEvents(ctx context.Context, ids []int64, before time.Time)
 		return false, err
 	}
 	spent := batch.Keep(old, func(r [2]int64) bool { return r[1] != 0 })
-	_, err = s.isolate(ctx, "events", batch.Map(spent, func(r [2]int64) int64 { return r[0] }), s.updater(ctx, deleteEvents, nil, new(int)))
+	_, err = s.isolate(ctx, "events", batch.Map(spent, first), s.updater(ctx, deleteEvents, nil, new(int)))
 	return true, err
 }

@@ -98,3 +98,21 @@ func (s *Store) failIfStatus(ctx context.Context, ids []int64, status webhook.St
 	}
 	return ended, s.advanceKeys(ctx, keys)
 }
+
+// Given parked IN (0, 1), MySQL may read the whole index.
+var selectOrphans = define("selectOrphans", `
+	SELECT id FROM (SELECT id FROM {queue} {by_due}
+		WHERE status = 'pending' AND parked = 0 AND destination = :id AND id NOT IN (:aside) LIMIT :limit) free
+	UNION ALL SELECT id FROM (SELECT id FROM {queue} {by_due}
+		WHERE status = 'pending' AND parked = 1 AND destination = :id AND id NOT IN (:aside) LIMIT :limit) parked
+	UNION ALL SELECT id FROM (SELECT id FROM {queue} {by_due}
+		WHERE status = 'pending' AND parked = 2 AND destination = :id AND id NOT IN (:aside) LIMIT :limit) debouncing`)
+
+// FailOrphans fails a batch of the pending rows of a deleted endpoint, and says how many.
+func (s *Store) FailOrphans(ctx context.Context, id int64) (int, error) {
+	ids, err := s.ids(ctx, s.bind(selectOrphans, args{"id": id, "limit": Batch, "aside": s.aside.resting("queue")}))
+	if err != nil {
+		return 0, err
+	}
+	return s.Fail(ctx, ids, webhook.EndpointDeleted)
+}

@@ -41,11 +41,11 @@ var (
 // All producers start from a tenant's oldest, so they cannot overtake each other.
 func (s *Store) PendingEvents(ctx context.Context, fromTenant string) ([]PendingEvent, error) {
 	named := args{"from": key(fromTenant), "aside": s.aside.resting("events"), "limit": mostEvents}
-	rows, err := collect(ctx, s, s.reader, weighedFields, s.bind(selectPendingEvents, named))
+	rows, err := collect(ctx, s, s.reader, sizedRowFields, s.bind(selectPendingEvents, named))
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	events, err := s.events(ctx, batch.Map(rows[:Fit(s.Limits(), rows)], weighedID))
+	events, err := s.events(ctx, batch.Map(rows[:Fit(s.Limits(), rows)], sizedRowID))
 	slices.SortStableFunc(events, func(a, b PendingEvent) int { return cmp.Compare(a.Tenant, b.Tenant) })
 	return events, err
 }
@@ -63,14 +63,15 @@ var selectKeysOfPendingEvents = define("selectKeysOfPendingEvents", `
 	SELECT hookqueue_tenant, COALESCE(ordering_key, '') FROM {events} {by_event_status}
 	WHERE status IN ('pending', 'fanning_out') AND hookqueue_tenant IN (:tenants) LIMIT :limit`)
 
-// KeysOfPendingEvents says whether an ordering key of one of the tenants may have an event that still lacks webhooks.
-// Beside a backlog of more than a Batch, any key may. The empty key stands for every event of its tenant.
+// KeysOfPendingEvents gives a function that says whether an ordering key may have an event that still lacks webhooks.
+// The empty key asks about every event of its tenant. If more than a Batch are pending, the answer is always yes.
 func (s *Store) KeysOfPendingEvents(ctx context.Context, tenants ...string) (isPending func(OwnKey) bool, err error) {
 	fields := func(k *OwnKey) []any { return []any{&k.Tenant, &k.Key} }
 	named := args{"tenants": asKeys(batch.Distinct(tenants)), "limit": Batch + 1}
 	keys, err := collect(ctx, s, s.reader, fields, s.bind(selectKeysOfPendingEvents, named))
 	return func(asked OwnKey) bool {
-		return len(keys) > Batch || slices.ContainsFunc(keys, func(k OwnKey) bool { return k == asked || asked == OwnKey{Tenant: k.Tenant} })
+		matches := func(k OwnKey) bool { return k.Tenant == asked.Tenant && (asked.Key == "" || k.Key == asked.Key) }
+		return len(keys) > Batch || slices.ContainsFunc(keys, matches)
 	}, err
 }
 
@@ -180,6 +181,6 @@ func (s *Store) fanOut(ctx context.Context, events []FannedOut) (admitted []Cand
 	if err != nil {
 		return nil, err
 	}
-	s.welcome(ctx, hooks)
+	s.afterInsert(ctx, hooks)
 	return admitted, nil
 }

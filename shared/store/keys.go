@@ -15,7 +15,8 @@ type Key struct {
 }
 
 var (
-	insertKey  = define("insertKey", `INSERT INTO {keys} (tenant, name, scope, token_hash, created_ms) VALUES (:tenant, :name, :scope, :hash, {now})`)
+	insertKey = define("insertKey", `
+	INSERT INTO {keys} (tenant, name, scope, token_hash, created_ms) VALUES (:tenant, :name, :scope, :hash, {now})`)
 	selectKey  = define("selectKey", `SELECT id, tenant, name, scope, created_ms FROM {keys} WHERE token_hash = :hash`)
 	selectKeys = define("selectKeys", `SELECT id, tenant, name, scope, created_ms FROM {keys} WHERE {within tenant} ORDER BY id`)
 	deleteKey  = define("deleteKey", `DELETE FROM {keys} WHERE id = :id AND {within tenant}`)

@@ -16,7 +16,8 @@ type MissingTableError struct {
 }
 
 func (e *MissingTableError) Error() string {
-	return fmt.Sprintf("the engine cannot use the table %s; run `hookqueue migrate` as a user who may create it, and then: %s", e.Table, e.Grant)
+	return fmt.Sprintf("the engine cannot use the table %s; run `hookqueue migrate` as a user who may create it, and then: %s",
+		e.Table, e.Grant)
 }
 
 // unlessMissingTable is for a statement whose table, if it is missing, can hold nothing to read or delete.
@@ -83,5 +84,6 @@ func (s *Store) checkNoTenants(ctx context.Context) error {
 	if err != nil || !inUse {
 		return err
 	}
-	return fmt.Errorf("%w, and tenants are in use: %v", errNotMigrated, s.missing("tenants")) //nolint:errorlint // No feature may pass over it.
+	// The MissingTableError is not wrapped, since callers pass over those.
+	return fmt.Errorf("%w, and tenants are in use: %s", errNotMigrated, s.missing("tenants").Error())
 }

@@ -14,7 +14,7 @@ import (
 // An unsorted row has no destination yet, so it holds up the newer rows in every line of its key.
 //
 // Each transition that changes a line advances it after the commit: it lets the head out, if that is parked.
-// So of two that race, the later sees both changes. If two rows are let out all the same, the claim parks the newer.
+// So when two transitions race, the later one sees both changes. Should two rows be let out, the claim parks the newer.
 type Line struct {
 	Key         string
 	Destination webhook.DestinationID

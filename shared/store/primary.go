@@ -9,7 +9,7 @@ import (
 
 // ErrSplitReads means that a proxy sends SELECTs to another server than the one that takes our writes.
 // We read back what we have just written, such as a claim, and a replica may not have it yet.
-var ErrSplitReads = errors.New("a proxy sends SELECTs to a replica, so webhooks can wait out a lease or be sent twice")
+var ErrSplitReads = errors.New("a proxy sends SELECTs to a replica, so webhooks can be late or be sent twice")
 
 // readsCompared allows for a proxy that shares reads between the primary and one replica: it is missed once in 1,024 checks.
 const readsCompared = 10

@@ -69,7 +69,7 @@ func (s *Store) InsertWebhooks(ctx context.Context, hooks []NewWebhook) ([]Recei
 			return err
 		})
 		if err == nil {
-			s.welcome(ctx, fresh)
+			s.afterInsert(ctx, fresh)
 		}
 		return receipts, err
 	})
@@ -92,7 +92,7 @@ var (
 	bornAdmitted   = define("bornAdmitted", `CURRENT_TIMESTAMP, CURRENT_TIMESTAMP, {about_now}, 'processing', :ticket, {about_now} + :lease`)
 )
 
-// insertWebhooks runs one INSERT. After the commit, the rows need welcome.
+// insertWebhooks runs one INSERT. After the commit, the rows need afterInsert.
 func (s *Store) insertWebhooks(ctx context.Context, on runner, hooks []NewWebhook) ([]Receipt, error) {
 	nonce, fence := NewFence(), NewFence()
 	insert := func(f *fillers) query {
@@ -139,8 +139,8 @@ func (s *Store) stateAtBirth(w NewWebhook, ticket int64) query {
 	}
 }
 
-// welcome sets committed rows on their way. It reports no error: they are stored, and the repairer would find them.
-func (s *Store) welcome(ctx context.Context, hooks []NewWebhook) {
+// afterInsert sets committed rows on their way. It reports no error: they are stored, and the repairer would find them.
+func (s *Store) afterInsert(ctx context.Context, hooks []NewWebhook) {
 	due := batch.Keep(hooks, func(w NewWebhook) bool { return w.AdmitFor == 0 && w.Ready() })
 	s.noteDue(batch.Map(due, func(w NewWebhook) webhook.DestinationID { return w.Destination })...)
 	_, _ = s.Advance(ctx, batch.Map(batch.Keep(hooks, NewWebhook.Parked), NewWebhook.Line))

@@ -49,8 +49,12 @@ type Identity struct {
 	Fingerprint int64
 }
 
+// Identified is a webhook or an event that is being published.
+type Identified interface{ Identity() Identity }
+
 // insertOnce inserts the items whose idempotency key is new, and gives every item its receipt.
-func insertOnce[T interface{ Identity() Identity }](ctx context.Context, s *Store, table Table, items []T, insert func([]T) ([]Receipt, error),
+func insertOnce[T Identified](
+	ctx context.Context, s *Store, table Table, items []T, insert func([]T) ([]Receipt, error),
 ) ([]Receipt, error) {
 	identities := batch.Map(items, T.Identity)
 	used, err := s.usedKeys(ctx, s.reader, table, identities)
@@ -143,7 +147,8 @@ func (s *Store) CheckKeys(ctx context.Context, table Table, items []Identity) er
 }
 
 // insertRows runs an INSERT of so many rows, which all have the nonce, and gives each its receipt.
-func (s *Store) insertRows(ctx context.Context, on runner, table Table, insert func(*fillers) query, nonce int64, count int,
+func (s *Store) insertRows(
+	ctx context.Context, on runner, table Table, insert func(*fillers) query, nonce int64, count int,
 ) ([]Receipt, error) {
 	first, err := s.insertFilled(ctx, on, table, insert)
 	if err != nil {

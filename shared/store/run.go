@@ -159,3 +159,12 @@ func (m moment) Scan(value any) error {
 	}
 	return nil
 }
+
+// transactForPerson says whose fault an error is, so that a locked endpoint is not reported as an outage.
+func (s *Store) transactForPerson(ctx context.Context, body func(*sql.Tx) error) error {
+	err := s.transact(ctx, body)
+	if isDuplicate(err) {
+		return ErrNameTaken
+	}
+	return s.blameIfAnswered(ctx, err)
+}

@@ -7,7 +7,7 @@ import (
 )
 
 // ErrStillInLog means that the embedded store's log file may hold what was just erased.
-var ErrStillInLog = errors.New("a long read keeps the embedded store from emptying its log file")
+var ErrStillInLog = errors.New("the embedded store's log file may still hold the erased data, because a long read is using it")
 
 // We overwrite what we delete in the embedded store. The first release did not, so its file has old rows in its free space.
 var (
@@ -27,8 +27,9 @@ func (s *Store) Scrub(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	state, err := one(ctx, s, s.writer, func(r *[3]int) []any { return []any{&r[0], &r[1], &r[2]} }, s.compose("PRAGMA wal_checkpoint(TRUNCATE)"))
-	if err == nil && state[0] != 0 {
+	firstOfThree := func(busy *bool) []any { return []any{busy, new(int), new(int)} }
+	busy, err := one(ctx, s, s.writer, firstOfThree, s.compose("PRAGMA wal_checkpoint(TRUNCATE)"))
+	if err == nil && busy {
 		return ErrStillInLog
 	}
 	return err
@@ -37,7 +38,8 @@ func (s *Store) Scrub(ctx context.Context) error {
 // rewriteFile makes its copy in the data folder, since that may not fit into memory, and no other folder may be writable.
 func (s *Store) rewriteFile(ctx context.Context) error {
 	folder := strings.ReplaceAll(s.cfg.DataDir, "'", "''")
-	_, err := s.exec(ctx, query{text: "PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '" + folder + "'; VACUUM; PRAGMA temp_store = MEMORY"})
+	vacuum := "PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '" + folder + "'; VACUUM; PRAGMA temp_store = MEMORY"
+	_, err := s.exec(ctx, query{text: vacuum})
 	if err == nil {
 		_, err = s.exec(ctx, s.bind(noteScrubbed, nil))
 	}

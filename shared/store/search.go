@@ -2,10 +2,9 @@ package store
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"time"
 
-	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -82,23 +81,30 @@ func (s *Store) Matching(ctx context.Context, search Search, ids []int64) ([]int
 	if search.Value == "" {
 		return collect(ctx, s, s.searcher, scalar[int64], s.compose("SELECT id"+from+list(ids)+where.text, where.values...))
 	}
-	candidates, err := collect(ctx, s, s.searcher, payloadFields, s.compose("SELECT id, {payload_start}"+from+list(ids)+where.text, where.values...))
-	for i := 0; i < len(candidates) && err == nil; i++ {
-		if c := &candidates[i]; len(c.payload) > SmallPayload { // Large ones are read one at a time.
-			var whole []payloadRow
-			whole, err = collect(ctx, s, s.searcher, payloadFields, s.compose("SELECT id, {exact_payload}"+from+list([]int64{c.id})))
-			c.holds = slices.ContainsFunc(whole, func(r payloadRow) bool { return search.Value.In(r.payload) })
-		} else {
-			c.holds = search.Value.In(c.payload)
+	candidates, err := collect(ctx, s, s.searcher, payloadFields,
+		s.compose("SELECT id, {payload_start}"+from+list(ids)+where.text, where.values...))
+	if err != nil {
+		return nil, err
+	}
+	var matching []int64
+	for _, c := range candidates {
+		if len(c.payload) > SmallPayload { // Large ones are read one at a time.
+			whole := s.compose("SELECT {exact_payload}" + from + list([]int64{c.id}))
+			c.payload, err = one(ctx, s, s.searcher, scalar[[]byte], whole)
+			if err != nil && !errors.Is(err, ErrNotFound) {
+				return nil, err
+			}
+		}
+		if search.Value.In(c.payload) {
+			matching = append(matching, c.id)
 		}
 	}
-	return batch.Map(batch.Keep(candidates, func(r payloadRow) bool { return r.holds }), func(r payloadRow) int64 { return r.id }), err
+	return matching, nil
 }
 
 type payloadRow struct {
 	id      int64
 	payload []byte
-	holds   bool // the value that is sought
 }
 
 func payloadFields(r *payloadRow) []any { return []any{&r.id, &r.payload} }

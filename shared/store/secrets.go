@@ -19,7 +19,10 @@ import (
 // sealed starts a value that is stored encrypted: AES-256-GCM, in base64.
 const sealed = "sealed:1:"
 
-var errWrongKey = errors.New("must be the key that this database's secrets were encrypted with")
+// ErrWrongKey means that this process cannot read a secret that is stored encrypted.
+var ErrWrongKey error = &config.Error{
+	Setting: "ENCRYPTION_KEY", Problem: errors.New("must be the key that this database's secrets were encrypted with"),
+}
 
 func newVault(passphrase string) (cipher.AEAD, error) {
 	if passphrase == "" {
@@ -53,7 +56,7 @@ func (s *Store) unseal(stored string) (string, error) {
 			return string(plain), nil
 		}
 	}
-	return "", &config.Error{Setting: "ENCRYPTION_KEY", Problem: errWrongKey}
+	return "", ErrWrongKey
 }
 
 func (s *Store) sealCredentials(c *webhook.Credentials) string {
@@ -104,11 +107,15 @@ var (
 	SELECT name, value FROM {settings} WHERE name = 'signing_secret' AND value NOT LIKE 'sealed:%'`)
 	sealDefaultSecret = define("sealDefaultSecret", `UPDATE {settings} SET value = :sealed WHERE name = :row AND value = :plain`)
 
-	selectPlainCredentials = define("selectPlainCredentials", `SELECT id, credentials FROM {endpoints} WHERE credentials NOT LIKE 'sealed:%'`)
-	sealCredentials        = define("sealCredentials", `UPDATE {endpoints} SET credentials = :sealed WHERE id = :row AND credentials = :plain`)
+	selectPlainCredentials = define("selectPlainCredentials", `
+	SELECT id, credentials FROM {endpoints} WHERE credentials NOT LIKE 'sealed:%'`)
+	sealCredentials = define("sealCredentials", `
+	UPDATE {endpoints} SET credentials = :sealed WHERE id = :row AND credentials = :plain`)
 
-	selectPlainTenantSecrets = define("selectPlainTenantSecrets", `SELECT id, credentials FROM {tenants} WHERE credentials NOT LIKE 'sealed:%'`)
-	sealTenantSecret         = define("sealTenantSecret", `UPDATE {tenants} SET credentials = :sealed WHERE id = :row AND credentials = :plain`)
+	selectPlainTenantSecrets = define("selectPlainTenantSecrets", `
+	SELECT id, credentials FROM {tenants} WHERE credentials NOT LIKE 'sealed:%'`)
+	sealTenantSecret = define("sealTenantSecret", `
+	UPDATE {tenants} SET credentials = :sealed WHERE id = :row AND credentials = :plain`)
 )
 
 // sealPlainSecrets encrypts what was stored before there was a key.
@@ -116,7 +123,9 @@ func (s *Store) sealPlainSecrets(ctx context.Context) error {
 	if s.vault == nil {
 		return nil
 	}
-	return errors.Join(s.sealAll(ctx, selectPlainDefaultSecret, sealDefaultSecret), s.sealAll(ctx, selectPlainCredentials, sealCredentials),
+	return errors.Join(
+		s.sealAll(ctx, selectPlainDefaultSecret, sealDefaultSecret),
+		s.sealAll(ctx, selectPlainCredentials, sealCredentials),
 		unlessMissingTable(s.sealAll(ctx, selectPlainTenantSecrets, sealTenantSecret)))
 }
 

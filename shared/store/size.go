@@ -76,38 +76,38 @@ func HasRoom(more, own, all, consumers int) bool {
 	return more == 0 || within(all, MostLargeBytes) && within(own, MostLargeBytes/4)
 }
 
-// weighed is what must be known of a row before it is changed by its id alone.
-type weighed struct {
+// sizedRow is what must be known of a row before it is changed by its id alone.
+type sizedRow struct {
 	id   int64
 	size int
 	key  key
 }
 
-func (r weighed) Size() int          { return r.size }
-func weighedID(r weighed) int64      { return r.id }
-func weighedFields(r *weighed) []any { return []any{&r.id, &r.size, &r.key} }
+func (r sizedRow) Size() int           { return r.size }
+func sizedRowID(r sizedRow) int64      { return r.id }
+func sizedRowFields(r *sizedRow) []any { return []any{&r.id, &r.size, &r.key} }
 
-var weighRows = define("weighRows", `
+var selectSizes = define("selectSizes", `
 	SELECT id, payload_size, COALESCE(ordering_key, '') FROM {queue} {by_id} WHERE id IN (:ids)`)
 
 // bySize calls change on runs of the rows that Fit. It returns the ordering keys that the rows had before.
 func (s *Store) bySize(ctx context.Context, ids []int64, change func(ids []int64) error) (keys []key, err error) {
 	for chunk := range slices.Chunk(ids, Batch) {
-		rows, err := collect(ctx, s, s.reader, weighedFields, s.bind(weighRows, args{"ids": chunk}))
+		rows, err := collect(ctx, s, s.reader, sizedRowFields, s.bind(selectSizes, args{"ids": chunk}))
 		if err != nil {
 			return keys, err
 		}
 		for run := range Split(s.Limits(), rows) {
-			if err := change(batch.Map(run, weighedID)); err != nil {
+			if err := change(batch.Map(run, sizedRowID)); err != nil {
 				return keys, err
 			}
-			keys = append(keys, batch.Map(run, func(r weighed) key { return r.key })...)
+			keys = append(keys, batch.Map(run, func(r sizedRow) key { return r.key })...)
 		}
 	}
 	return keys, nil
 }
 
-// updateBySize is update for rows that admission has not weighed. It advances the keys that the step may have freed.
+// updateBySize is update for rows whose sizes admission has not checked. It advances the keys that the step may have freed.
 func (s *Store) updateBySize(ctx context.Context, step Step, st *statement, ids []int64, named args) (matched int, err error) {
 	keys, err := s.bySize(ctx, ids, func(ids []int64) error {
 		n, err := s.update(ctx, step, st, ids, named)

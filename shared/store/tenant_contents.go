@@ -44,11 +44,13 @@ func (s *Store) LockOut(ctx context.Context, tenant string) error {
 }
 
 var (
-	selectWebhooksOfTenant = define("selectWebhooksOfTenant", `SELECT id FROM {queue} {by_tenant} WHERE hookqueue_tenant = :tenant LIMIT :limit`)
-	selectEventsOfTenant   = define("selectEventsOfTenant", `SELECT id FROM {events} {by_event_tenant} WHERE hookqueue_tenant = :tenant LIMIT :limit`)
+	selectWebhooksOfTenant = define("selectWebhooksOfTenant", `
+	SELECT id FROM {queue} {by_tenant} WHERE hookqueue_tenant = :tenant LIMIT :limit`)
+	selectEventsOfTenant = define("selectEventsOfTenant", `
+	SELECT id FROM {events} {by_event_tenant} WHERE hookqueue_tenant = :tenant LIMIT :limit`)
 )
 
-// EraseSomeOf deletes a Batch of a tenant's events and one of its webhooks, and reports whether it found any.
+// EraseSomeOf deletes a Batch of a tenant's events and a Batch of its webhooks, and reports whether it found any.
 func (s *Store) EraseSomeOf(ctx context.Context, tenant string) (found bool, err error) {
 	named := args{"tenant": key(tenant), "limit": Batch}
 	events, err := s.ids(ctx, s.bind(selectEventsOfTenant, named))

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
-	"github.com/hookqueue/hookqueue/shared/config"
 	"github.com/hookqueue/hookqueue/shared/signature"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
@@ -25,8 +24,9 @@ type OwnKey struct{ Tenant, Key string }
 
 var (
 	selectTenants      = define("selectTenants", `SELECT {tenant} FROM {tenants} WHERE id IN (:ids)`)
-	selectTenantsAfter = define("selectTenantsAfter", `SELECT {tenant} FROM {tenants} WHERE id > :after AND {within id} ORDER BY id LIMIT :limit`)
-	lockTenant         = define("lockTenant", `SELECT {tenant} FROM {tenants} WHERE id IN (:ids) {for_update}`)
+	selectTenantsAfter = define("selectTenantsAfter", `
+	SELECT {tenant} FROM {tenants} WHERE id > :after AND {within id} ORDER BY id LIMIT :limit`)
+	lockTenant = define("lockTenant", `SELECT {tenant} FROM {tenants} WHERE id IN (:ids) {for_update}`)
 )
 
 // tenants finds none while the table is missing or hidden from our user, so that everything else works without it.
@@ -110,7 +110,8 @@ func (s *Store) ChangeTenant(ctx context.Context, id string, change func(*webhoo
 
 var updateTenant = define("updateTenant", `
 	UPDATE {tenants} SET next_slot_us = CASE WHEN publish_rate = :publish_rate THEN next_slot_us ELSE 0 END,
-		name = :name, allow_networks = :allow_networks, max_endpoints = :max_endpoints, publish_rate = :publish_rate, credentials = :credentials
+		name = :name, allow_networks = :allow_networks, max_endpoints = :max_endpoints, publish_rate = :publish_rate,
+		credentials = :credentials
 	WHERE id = :id`)
 
 func (s *Store) changeTenant(ctx context.Context, tx *sql.Tx, id string, change func(*webhook.Tenant)) error {
@@ -119,7 +120,7 @@ func (s *Store) changeTenant(ctx context.Context, tx *sql.Tx, id string, change 
 		return err
 	}
 	if t.Credentials == nil {
-		return &config.Error{Setting: "ENCRYPTION_KEY", Problem: errWrongKey}
+		return ErrWrongKey
 	}
 	change(&t)
 	return s.execAll(ctx, tx, s.bind(updateTenant, args{

@@ -54,7 +54,7 @@ func MoveAfter(next retry.Next, brokerHolds func(time.Duration) bool) Move {
 	return m
 }
 
-// obeying is the move once SQL has had its say, given the row's status now and whether its time is still ours.
+// obeying changes the move if SQL has changed the row's status or its time since the claim.
 func (m Move) obeying(status webhook.Status, asPlanned bool) Move {
 	setsTime := m.To == RetryInBroker || m.To == RetryInTable || m.To == KeepSchedule || m.To == WaitAsAsked
 	switch {

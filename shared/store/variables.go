@@ -40,7 +40,7 @@ var (
 	badVariable = []uint16{1054, 1064, 1115, 1193, 1227, 1228, 1229, 1231, 1232, 1238, 1273, 1298, 1621, 1649}
 )
 
-var errBadOption = errors.New("has an option that the server does not take as a session variable")
+var errBadOption = errors.New("has an option that the server does not accept as a session variable")
 
 func optionError(refusal error) error {
 	if isCode(refusal, badSyntax) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -23,18 +24,23 @@ type Position struct {
 	ID        int64
 }
 
+// PositionIDs lists the rows' ids.
+func PositionIDs(rows []Position) []int64 {
+	return batch.Map(rows, func(at Position) int64 { return at.ID })
+}
+
 // Walk returns the next rows after a position, newest first, reading an index only.
-// So of the endpoint and the status, it may heed only one, or neither. Fewer rows than limit mean the end.
+// So it may also return rows with another endpoint or status than the scope's. Fewer rows than limit mean the end.
 func (s *Store) Walk(ctx context.Context, scope Scope, after Position, limit int) ([]Position, error) {
 	from, values, err := s.indexFor(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
 	var found []Position
-	for _, leg := range legs(scope, after) {
+	for _, r := range indexRanges(scope, after) {
 		rows, err := collect(ctx, s, s.searcher, func(p *Position) []any { return []any{&p.CreatedAt, &p.ID} },
-			s.compose("SELECT COALESCE(CAST(created_at AS CHAR), ''), id FROM "+from+leg.where+" ORDER BY "+leg.order+" LIMIT ?",
-				append(append(values, leg.args...), limit-len(found))...))
+			s.compose("SELECT COALESCE(CAST(created_at AS CHAR), ''), id FROM "+from+r.where+" ORDER BY "+r.order+" LIMIT ?",
+				append(append(values, r.args...), limit-len(found))...))
 		if found = append(found, rows...); err != nil || len(found) == limit {
 			return found, err
 		}
@@ -81,20 +87,20 @@ func (s *Store) indexForTenant(ctx context.Context, scope Scope) (from string, v
 	return "{queue} {by_tenant} WHERE hookqueue_tenant = ? AND ", []any{tenant}, nil
 }
 
-type leg struct {
+type indexRange struct {
 	where, order string
 	args         []any
 }
 
-// legs splits a walk into plain index ranges: the rest of one second, the earlier seconds, and rows with no time.
+// indexRanges splits a walk into plain index ranges: the rest of one second, the earlier seconds, and rows with no time.
 // No database handles them well as one condition.
-func legs(scope Scope, after Position) (all []leg) {
+func indexRanges(scope Scope, after Position) (all []indexRange) {
 	started := after != Position{}
 	if after.CreatedAt != "" {
-		all = append(all, leg{"created_at = ? AND id < ?", "id DESC", []any{after.CreatedAt, after.ID}})
+		all = append(all, indexRange{"created_at = ? AND id < ?", "id DESC", []any{after.CreatedAt, after.ID}})
 	}
 	if !started || after.CreatedAt != "" {
-		earlier := leg{where: "created_at IS NOT NULL", order: "created_at DESC, id DESC"}
+		earlier := indexRange{where: "created_at IS NOT NULL", order: "created_at DESC, id DESC"}
 		bound := func(condition, value string) {
 			earlier.where, earlier.args = earlier.where+condition, append(earlier.args, value)
 		}
@@ -112,9 +118,9 @@ func legs(scope Scope, after Position) (all []leg) {
 	case !scope.Since.IsZero() || !scope.Until.IsZero():
 		return all
 	case started && after.CreatedAt == "":
-		return append(all, leg{"created_at IS NULL AND id < ?", "id DESC", []any{after.ID}})
+		return append(all, indexRange{"created_at IS NULL AND id < ?", "id DESC", []any{after.ID}})
 	default:
-		return append(all, leg{"created_at IS NULL", "id DESC", nil})
+		return append(all, indexRange{"created_at IS NULL", "id DESC", nil})
 	}
 }
 

@@ -40,7 +40,8 @@ func Monitor(ready func(context.Context) error) http.Handler {
 func Listen(ctx context.Context, setting, address string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, &config.Error{Setting: setting, Problem: fmt.Errorf("cannot be used (%w); choose another address, or stop what holds this one", err)}
+		problem := fmt.Errorf("cannot be used (%w); choose another address, or stop the program that uses this one", err)
+		return nil, &config.Error{Setting: setting, Problem: problem}
 	}
 	return listener, nil
 }

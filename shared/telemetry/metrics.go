@@ -11,10 +11,10 @@ var (
 		Name: "hookqueue_published_total", Help: "Webhooks and events accepted over HTTP.",
 	}, []string{"kind"})
 	Admitted = promauto.NewCounter(prometheus.CounterOpts{
-		Name: "hookqueue_admitted_total", Help: "Due rows turned into messages.",
+		Name: "hookqueue_admitted_total", Help: "Due webhooks that were passed to the consumers.",
 	})
 	Rescues = promauto.NewCounter(prometheus.CounterOpts{
-		Name: "hookqueue_rescues_total", Help: "Rows taken up again because their lease ran out or their retry was overdue.",
+		Name: "hookqueue_rescues_total", Help: "Stuck webhooks that were sent again, because a consumer stopped or a message was lost.",
 	})
 	Attempts = promauto.NewCounterVec(prometheus.CounterOpts{
 		Name: "hookqueue_attempts_total", Help: "Requests to receivers, by outcome: success, rejected, unreachable or forbidden.",
@@ -33,7 +33,7 @@ var (
 		Name: "hookqueue_requests_in_flight", Help: "Requests to receivers now open.",
 	})
 	InvalidMessages = promauto.NewCounter(prometheus.CounterOpts{
-		Name: "hookqueue_invalid_messages_total", Help: "Broker messages that were not ours.",
+		Name: "hookqueue_invalid_messages_total", Help: "Broker messages that were not hookqueue's.",
 	})
 	LinkUp = promauto.NewGaugeVec(prometheus.GaugeOpts{
 		Name: "hookqueue_link_up", Help: "1 while the database or broker answers.",

@@ -87,7 +87,8 @@ func newProvider(ctx context.Context, role string) (*sdk.TracerProvider, error) 
 	}
 	// The variables come last, so that they win. The provider reports those that are wrong.
 	service, _ := resource.New(ctx, resource.WithTelemetrySDK(), resource.WithHost(), resource.WithAttributes(
-		attribute.String("service.name", "hookqueue"), attribute.String("service.version", config.Version()), attribute.String("hookqueue.role", role),
+		attribute.String("service.name", "hookqueue"), attribute.String("service.version", config.Version()),
+		attribute.String("hookqueue.role", role),
 	), resource.WithFromEnv())
 	var batching []sdk.BatchSpanProcessorOption
 	if os.Getenv("OTEL_BSP_MAX_QUEUE_SIZE") == "" {

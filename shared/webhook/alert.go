@@ -24,7 +24,7 @@ type Incident struct {
 	URL         string        `json:"url,omitempty"`
 }
 
-// NewIncident is one about a destination.
+// NewIncident makes one about a destination.
 func NewIncident(eventType string, d Destination, lastAnswer string) Incident {
 	i := Incident{Type: eventType, Tenant: d.Tenant, To: d.ID, Destination: d.Origin(), LastAnswer: lastAnswer}
 	if d.ID.IsEndpoint() {
@@ -90,7 +90,7 @@ func (a Alert) page() string {
 	}
 }
 
-// Title gives the counts, and no text of anybody else's.
+// Title has only the counts, so it holds no text from outside.
 func (a Alert) Title() string {
 	var parts []string
 	add := func(n int, noun, state string) {

@@ -3,6 +3,7 @@ package webhook
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -66,10 +67,12 @@ func TimedOut(after time.Duration) Outcome {
 // Succeeded reports an answer that the endpoint's rules accept.
 func (o Outcome) Succeeded() bool { return o.StatusCode/100 == 2 && !o.Unwanted || o.Tolerated }
 
-// Unreachable reports a failure that speaks of the whole destination rather than of one webhook.
+// Unreachable reports a failure of the whole destination, and not just of one webhook.
 func (o Outcome) Unreachable() bool {
-	return o.StatusCode == 0 && o.Fault == ReceiverFault ||
-		o.StatusCode >= http.StatusBadGateway && o.StatusCode <= http.StatusGatewayTimeout
+	if o.StatusCode == 0 {
+		return o.Fault == ReceiverFault
+	}
+	return o.StatusCode >= http.StatusBadGateway && o.StatusCode <= http.StatusGatewayTimeout
 }
 
 // Summary is the outcome in a few words.
@@ -111,4 +114,9 @@ type Attempt struct {
 	Counted   bool // towards the row's attempts
 	StartedAt time.Time
 	Duration  time.Duration
+}
+
+// Storable replaces the bytes that some database would refuse in a text: NUL, and whatever is not UTF-8.
+func Storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "?"), "?")
 }

@@ -16,7 +16,7 @@ import (
 // Limits on what is published.
 const (
 	MaxKey         = 255 // bytes of an ordering key, an idempotency key or an event type
-	maxHeaders     = 32
+	MaxHeaders     = 32
 	maxHeaderBytes = 8 << 10
 	maxNesting     = 31 // the most that MariaDB stores
 )
@@ -29,8 +29,8 @@ var reservedHeaders = []string{
 
 // CheckHeaders refuses extra headers that would break or forge the request. Its errors never quote a value.
 func CheckHeaders(headers map[string]string) error {
-	if len(headers) > maxHeaders {
-		return fmt.Errorf("has %d headers; send at most %d", len(headers), maxHeaders)
+	if len(headers) > MaxHeaders {
+		return fmt.Errorf("has %d headers; send at most %d", len(headers), MaxHeaders)
 	}
 	size, seen := 0, map[string]bool{}
 	for name, value := range headers {
@@ -72,7 +72,7 @@ func CheckPayload(payload []byte) error {
 		case c == '\\':
 			width := escapeWidth(payload[i:])
 			if width == 0 {
-				return errors.New(`has half of a surrogate pair, such as \ud83d alone; a text was probably cut inside a character`)
+				return errors.New(`has half of a surrogate pair, such as \ud83d alone; a text was probably cut inside a character, so cut it with mb_substr()`)
 			}
 			i += width - 1
 		case c == '"':
@@ -80,7 +80,7 @@ func CheckPayload(payload []byte) error {
 		case quoted:
 		case c == '{' || c == '[':
 			if depth++; depth > maxNesting {
-				return fmt.Errorf("is nested more than %d deep; flatten it", maxNesting)
+				return fmt.Errorf("is nested more than %d deep; use fewer levels of objects and lists", maxNesting)
 			}
 		case c == '}' || c == ']':
 			depth--

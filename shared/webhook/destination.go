@@ -3,8 +3,6 @@ package webhook
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"hash/crc32"
-	"strings"
 	"time"
 )
 
@@ -31,38 +29,6 @@ func (t Target) Destination(tenant string) DestinationID {
 	sum := sha256.Sum256([]byte(name))
 	return DestinationID(binary.BigEndian.Uint64(sum[:])>>2 | bare)
 }
-
-// Route is the part of a row that says where it goes.
-type Route struct {
-	Tenant     string
-	URL        string
-	EndpointID int64
-	URLSum     int64 // of the URL as copied from the endpoint; a row whose URL was changed since goes its own way
-}
-
-// RouteTo is the route of a row that follows an endpoint.
-func RouteTo(e Endpoint) Route {
-	return Route{Tenant: e.Tenant, URL: e.URL, EndpointID: e.ID, URLSum: urlSum(e.URL)}
-}
-
-// Resolve says where the row goes as it now stands.
-func (r Route) Resolve() (Target, DestinationID, error) {
-	target, err := ParseTarget(r.URL)
-	switch {
-	case r.URL == CanaryURL:
-		return Target{}, CanaryDestination, nil
-	case r.URL == "" && r.EndpointID > 0 && r.EndpointID < bare:
-		return Target{}, DestinationID(r.EndpointID), nil // SQL named only the endpoint. The claim fills in its URL.
-	case err != nil:
-		return Target{}, 0, err
-	case r.EndpointID > 0 && r.URLSum == urlSum(r.URL):
-		return target, DestinationID(r.EndpointID), nil
-	default:
-		return target, target.Destination(r.Tenant), nil
-	}
-}
-
-func urlSum(url string) int64 { return int64(crc32.ChecksumIEEE([]byte(url))) }
 
 // Destination is what the cluster knows about one receiver.
 type Destination struct {
@@ -117,38 +83,6 @@ func (d Destination) State() string {
 		return "up"
 	}
 }
-
-// Standing says how long a request to a destination is likely to keep a consumer busy.
-type Standing uint8
-
-// The standings, from the best.
-const (
-	Responsive Standing = iota // its last attempt ended in time, with an answer or a quick error
-	Untried                    // no attempt has ended yet
-	Hanging                    // its last attempt timed out
-)
-
-// Standing is what the destination's last attempt has shown.
-func (d Destination) Standing() Standing {
-	switch {
-	case d.Name == "" && d.ID != CanaryDestination:
-		return Untried
-	case len(d.Strikes) > 0 && strings.HasPrefix(d.LastError, timedOut):
-		return Hanging
-	default:
-		return Responsive
-	}
-}
-
-// MustLeaveFree is how much of a concurrency such a destination may not use, since it is kept for those that stand better.
-// Each step is a thirty-second: 16 requests by default, which at 50 ms each are 300 webhooks a second.
-func (s Standing) MustLeaveFree(concurrency int) int {
-	return min(int(s)*((concurrency+31)/32), concurrency-1)
-}
-
-// MustLeaveToOthers is how much of a concurrency a destination or a tenant may not use, given the requests that it has open:
-// as many again, up to an eighth of all. So whoever comes next can start.
-func MustLeaveToOthers(open, concurrency int) int { return min(open, (concurrency+7)/8) }
 
 // Origin is the scheme, host and port that its webhooks now go to.
 func (d Destination) Origin() string {

@@ -72,7 +72,7 @@ func (e Endpoint) Patterns() []string {
 	return e.EventTypes
 }
 
-// Covers reports that a type fits a pattern. Given a second pattern, it reports that all which fits that one does.
+// Covers reports that an event type fits a pattern. The type may be a pattern too: post.* covers post.meta.*.
 // The engine's own events must be asked for by name.
 func Covers(pattern, eventType string) bool {
 	if pattern == "*" {
@@ -84,5 +84,6 @@ func Covers(pattern, eventType string) bool {
 
 // Subscribes reports whether the endpoint asks for a type of event.
 func (e Endpoint) Subscribes(eventType string) bool {
-	return !e.Rules.DirectOnly && slices.ContainsFunc(e.Patterns(), func(pattern string) bool { return Covers(pattern, eventType) })
+	covers := func(pattern string) bool { return Covers(pattern, eventType) }
+	return !e.Rules.DirectOnly && slices.ContainsFunc(e.Patterns(), covers)
 }

@@ -2,7 +2,7 @@ package webhook
 
 import "time"
 
-// Rules are an endpoint's own ways of delivery that hold no secret. A zero field leaves the installation's way.
+// Rules are those of an endpoint's delivery settings that hold no secret. A zero field means the installation's default.
 type Rules struct {
 	Method          string    `json:"method,omitempty"`
 	Format          string    `json:"format,omitempty"`
@@ -14,6 +14,11 @@ type Rules struct {
 	Debounce        Seconds   `json:"debounce_seconds,omitempty"`
 	DebounceBy      string    `json:"debounce_by,omitempty"` // ByEndpoint unless it is ByOrderingKey
 	DirectOnly      bool      `json:"direct_only,omitempty"` // it gets no events
+}
+
+// IsChat reports a format that people read.
+func (r Rules) IsChat() bool {
+	return r.Format == "slack" || r.Format == "discord" || r.Format == "teams"
 }
 
 // What debouncing merges.
@@ -54,7 +59,7 @@ type OAuth2 struct {
 type TLS struct {
 	Certificate string `json:"certificate,omitempty" doc:"A client certificate, in PEM."`
 	Key         string `json:"key,omitempty" doc:"Its private key, in PEM."`
-	CA          string `json:"ca,omitempty" doc:"Authorities to trust beside the installation's, in PEM."`
+	CA          string `json:"ca,omitempty" doc:"More CA certificates to trust, in PEM."`
 	Legacy      bool   `json:"legacy,omitempty" doc:"Allows RSA key exchange and renegotiation."`
 }
 
@@ -62,5 +67,5 @@ type TLS struct {
 type Signature struct {
 	Scheme string `json:"scheme" doc:"github, stripe, woocommerce, hex or base64."`
 	Secret string `json:"secret" doc:"Any text."`
-	Header string `json:"header,omitempty" doc:"In place of the scheme's own."`
+	Header string `json:"header,omitempty" doc:"The header's name, if not the scheme's usual one."`
 }

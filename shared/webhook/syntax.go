@@ -9,18 +9,18 @@ import (
 	"unicode/utf8"
 )
 
-// slips are the usual reasons, told by the text from the first wrong byte on.
-var slips = []struct {
+// jsonMistakes are the usual ones. Each is known by the text that starts at the first wrong byte.
+var jsonMistakes = []struct {
 	at    *regexp.Regexp
 	cause string
 }{
 	{regexp.MustCompile(`^(/[/*]|#)`), "JSON has no comments; remove this one"},
 	{regexp.MustCompile("^```"), "this is a Markdown fence; remove it"},
-	{regexp.MustCompile(`^['‘’“”]`), `names and texts need straight double quotes (")`},
+	{regexp.MustCompile(`^['‘’“”]`), `names and strings need straight double quotes (")`},
 	{regexp.MustCompile(`^(NaN|Infinity)`), "JSON has no NaN or Infinity; write null"},
-	{regexp.MustCompile(`^(True|False|None|NULL)\b`), "write true, false and null in small letters"},
-	{regexp.MustCompile(`^[\r\n\t]`), `a text lacks its closing quote, or holds a line break or tab that must be written \n or \t`},
-	{regexp.MustCompile(`^[\p{Zs}\p{Cf}]`), "a space, perhaps a no-break or invisible one, is out of place; remove it"},
+	{regexp.MustCompile(`^(True|False|None|NULL)\b`), "write true, false and null in lowercase"},
+	{regexp.MustCompile(`^[\r\n\t]`), `a string has no closing quote, or has a line break or tab; write those as \n and \t`},
+	{regexp.MustCompile(`^[\p{Zs}\p{Cf}]`), "there is a wrong space, perhaps a no-break or invisible one; remove it"},
 }
 
 // SyntaxFault says where a text stops being JSON, and why, without quoting it. The cause is empty for JSON.
@@ -36,11 +36,11 @@ func SyntaxFault(text []byte) (line, column int, cause string) {
 	}
 	before, rest := text[:syntax.Offset-1], text[syntax.Offset-1:]
 	line, column = position(before)
-	return line, column, slip(before, rest)
+	return line, column, jsonMistake(before, rest)
 }
 
-func slip(before, rest []byte) string {
-	for _, s := range slips {
+func jsonMistake(before, rest []byte) string {
+	for _, s := range jsonMistakes {
 		if s.at.Match(rest[:min(len(rest), 10)]) {
 			return s.cause
 		}
@@ -49,7 +49,7 @@ func slip(before, rest []byte) string {
 	case bytes.HasSuffix(bytes.TrimSpace(before), []byte(",")) && (rest[0] == '}' || rest[0] == ']'):
 		return "a comma comes before the closing bracket; remove it"
 	case json.Valid(before):
-		return "more follows the end of the value"
+		return "there is more text after the JSON value; remove it"
 	default:
 		return "check the quotes, commas and brackets there"
 	}

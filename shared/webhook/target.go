@@ -47,7 +47,7 @@ func ParseTarget(raw string) (Target, error) {
 	if parsed.Host, err = asciiHost(parsed); err != nil {
 		return Target{}, err
 	}
-	if err := hostSlip(parsed.Hostname(), rest); err != nil {
+	if err := hostMistake(parsed.Hostname(), rest); err != nil {
 		return Target{}, err
 	}
 	return Target{parsed}, nil
@@ -115,7 +115,8 @@ func escape(part, unfit string) string {
 	var out strings.Builder
 	for i := range len(part) {
 		c := part[i]
-		if c <= ' ' || c > '~' || strings.IndexByte(unfit, c) >= 0 && (c != '%' || !startsEscape(part[i:])) {
+		isUnfit := c <= ' ' || c > '~' || strings.IndexByte(unfit, c) >= 0
+		if isUnfit && (c != '%' || !startsEscape(part[i:])) {
 			fmt.Fprintf(&out, "%%%02X", c)
 		} else {
 			out.WriteByte(c)

@@ -24,17 +24,17 @@ const (
 	WrongTenant   Reason = "wrong_tenant"   // the endpoint that the row names has another
 )
 
-// MaxTenantID is the most characters in a tenant's id.
-const MaxTenantID = 64
+// maxTenantID is the most characters in a tenant's id.
+const maxTenantID = 64
 
 var tenantID = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
 
 // CheckTenantID takes only what reads the same in a URL's path, a shell and any character set.
 // Every server compares ids byte by byte, so Acme and acme are two tenants.
 func CheckTenantID(id string) error {
-	if len(id) > MaxTenantID || !tenantID.MatchString(id) {
+	if len(id) > maxTenantID || !tenantID.MatchString(id) {
 		return fmt.Errorf("must be up to %d letters, digits, dots, hyphens and underscores, with no spaces or accents, "+
-			"and start with a letter or a digit, such as acme-shop", MaxTenantID)
+			"and start with a letter or a digit, such as acme-shop", maxTenantID)
 	}
 	return nil
 }

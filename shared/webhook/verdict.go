@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Verdict answers "did it go out, and if not, why, and what now?". The dashboard, the command line and the plugin only word it.
+// Verdict answers "did it go out, and if not, why, and what now?". The dashboard, the command line and the plugin only put it into words.
 type Verdict struct {
 	State  State
 	Cause  Cause
@@ -125,7 +125,7 @@ func judgeEnded(w Webhook, to Destination) Verdict {
 	return failed
 }
 
-// whyWaiting names first what will not end by itself, and then what ends last.
+// whyWaiting prefers a cause that needs a person. Among the others, it gives the one that will last longest.
 func whyWaiting(w Webhook, s Surroundings) (_ Cause, _ Action, at time.Time) {
 	to, later := s.To, w.NextAttemptAt.After(s.Now)
 	held := w.EventType != EventTest || w.Status != Processing // A test passes a pause and an open breaker.

@@ -2,8 +2,8 @@ package wire
 
 // EndpointFile is the endpoints as they should be. A setting that one of them leaves out gets its default.
 type EndpointFile struct {
-	Endpoints []Item[NewEndpoint] `json:"endpoints" nullable:"false" maxItems:"1000" doc:"Each has a name, by which it is matched."`
-	Tenant    string              `json:"tenant,omitempty" doc:"Whose endpoints these are; by default the tenant that they name, or the installation's own."`
+	Endpoints []Item[NewEndpoint] `json:"endpoints" nullable:"false" maxItems:"1000" doc:"Each needs a name. Apply finds the existing endpoint by it."`
+	Tenant    string              `json:"tenant,omitempty" doc:"The tenant that owns these endpoints. By default, the one that they name, or none."`
 	Prune     bool                `json:"prune,omitempty" doc:"Delete the named endpoints that are not in the list."`
 	DryRun    bool                `json:"dry_run,omitempty" doc:"Change nothing."`
 }
@@ -28,15 +28,15 @@ type Applied struct {
 type EndpointChange struct {
 	Action Action        `json:"action" enum:"create,update,delete"`
 	Name   string        `json:"name"`
-	ID     int64         `json:"id,omitempty" doc:"Left out where a dry run would create it."`
+	ID     int64         `json:"id,omitempty" doc:"Absent for an endpoint that a dry run would create."`
 	Fields []FieldChange `json:"fields" nullable:"false"`
 }
 
 // FieldChange has its secrets masked, so its two sides can look the same.
 type FieldChange struct {
 	Field string `json:"field"`
-	From  any    `json:"from,omitempty" doc:"Left out for the default."`
-	To    any    `json:"to,omitempty" doc:"Left out for the default."`
+	From  any    `json:"from,omitempty" doc:"Absent if the value is the default."`
+	To    any    `json:"to,omitempty" doc:"Absent if the value is the default."`
 }
 
 // Declared is those of an endpoint's settings that differ from their defaults, by their names in the API.
@@ -46,5 +46,5 @@ type Declared map[string]any
 type Export struct {
 	Tenant    string     `json:"tenant,omitempty"`
 	Endpoints []Declared `json:"endpoints" nullable:"false"`
-	Unnamed   []int64    `json:"unnamed" nullable:"false" doc:"The ids of those that have no name, and are left out."`
+	Unnamed   []int64    `json:"unnamed" nullable:"false" doc:"The ids of the endpoints that were not exported, because they have no name."`
 }

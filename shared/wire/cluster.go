@@ -17,16 +17,16 @@ type Destination struct {
 
 // Overview is the state of the whole cluster. For one tenant it has that tenant's counts, and its lists are empty.
 type Overview struct {
-	Pending          int        `json:"pending" doc:"Counted up to 100,000, as are processing and failed."`
+	Pending          int        `json:"pending" doc:"This count stops at 100,000. So do processing and failed."`
 	Processing       int        `json:"processing"`
 	Failed           int        `json:"failed"`
 	OldestDueSeconds int64      `json:"oldest_due_seconds"`
 	DestinationsDown int        `json:"destinations_down"`
 	Consumers        []Consumer `json:"consumers" nullable:"false"`
-	SetAside         []SetAside `json:"set_aside" nullable:"false" doc:"Rows that the database will not write, while it writes others."`
-	Queues           []Queue    `json:"queues" nullable:"false" doc:"RabbitMQ's; none without it."`
+	SetAside         []SetAside `json:"set_aside" nullable:"false" doc:"Rows that are locked, or that a trigger or constraint refuses."`
+	Queues           []Queue    `json:"queues" nullable:"false" doc:"RabbitMQ's queues. Empty without RabbitMQ."`
 	BrokerError      string     `json:"broker_error,omitempty"`
-	History          []Tally    `json:"history" nullable:"false" doc:"The minutes of the last hour that had an attempt."`
+	History          []Tally    `json:"history" nullable:"false" doc:"The last hour, by minute. Minutes with no attempt are absent."`
 }
 
 // Consumer is a live process that delivers.

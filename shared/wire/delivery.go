@@ -14,8 +14,8 @@ type Delivery struct {
 	Success         webhook.Filter     `json:"success" nullable:"true"`
 	SuccessStatuses SuccessStatuses    `json:"success_statuses" nullable:"false"`
 	FinalStatuses   []int              `json:"final_statuses" nullable:"false"`
-	Timeout         webhook.Seconds    `json:"timeout_seconds" doc:"0 for the installation's."`
-	RetryDelays     []webhook.Seconds  `json:"retry_delays_seconds" nullable:"false" doc:"Empty for the installation's."`
+	Timeout         webhook.Seconds    `json:"timeout_seconds" doc:"0 means HOOKQUEUE_TIMEOUT."`
+	RetryDelays     []webhook.Seconds  `json:"retry_delays_seconds" nullable:"false" doc:"Empty means HOOKQUEUE_RETRY_DELAYS."`
 	Debounce        webhook.Seconds    `json:"debounce_seconds"`
 	DebounceBy      string             `json:"debounce_by" enum:"endpoint,ordering_key"`
 	DirectOnly      bool               `json:"direct_only"`
@@ -35,12 +35,12 @@ type DeliverySettings struct {
 	Success         json.RawMessage             `json:"success,omitempty" doc:"A filter that the JSON of a 2xx answer must pass."`
 	SuccessStatuses Optional[SuccessStatuses]   `json:"success_statuses,omitzero" doc:"Statuses, from 300 to 499, that are a success too."`
 	FinalStatuses   Optional[[]int]             `json:"final_statuses,omitzero" doc:"Statuses, from 300 to 599, that fail a webhook at once."`
-	Timeout         Optional[webhook.Seconds]   `json:"timeout_seconds,omitzero" doc:"Its own time-out, up to 300."`
-	RetryDelays     Optional[[]webhook.Seconds] `json:"retry_delays_seconds,omitzero" doc:"Its own schedule: up to 100 waits."`
-	Debounce        Optional[webhook.Seconds]   `json:"debounce_seconds,omitzero" doc:"The first webhook waits this long; the newest goes."`
+	Timeout         Optional[webhook.Seconds]   `json:"timeout_seconds,omitzero" doc:"The endpoint's own time-out, up to 300 seconds."`
+	RetryDelays     Optional[[]webhook.Seconds] `json:"retry_delays_seconds,omitzero" doc:"The endpoint's own retry schedule: up to 100 delays."`
+	Debounce        Optional[webhook.Seconds]   `json:"debounce_seconds,omitzero" doc:"The first webhook waits this long. Then only the newest is sent."`
 	DebounceBy      Optional[string]            `json:"debounce_by,omitzero" doc:"endpoint or ordering_key."`
-	DirectOnly      Optional[bool]              `json:"direct_only,omitzero" doc:"It gets no events, only webhooks that name it."`
+	DirectOnly      Optional[bool]              `json:"direct_only,omitzero" doc:"The endpoint gets no events, only webhooks with its endpoint_id."`
 	OAuth2          Optional[webhook.OAuth2]    `json:"oauth2,omitzero" doc:"Client credentials. A new token_url needs the secrets again."`
 	TLS             Optional[webhook.TLS]       `json:"tls,omitzero"`
-	Signature       Optional[webhook.Signature] `json:"signature,omitzero" doc:"Sent beside the headers of Standard Webhooks."`
+	Signature       Optional[webhook.Signature] `json:"signature,omitzero" doc:"An extra signature. The Standard Webhooks headers are sent too."`
 }

@@ -23,11 +23,11 @@ type Endpoint struct {
 	MaxConcurrency int                    `json:"max_concurrency"`
 	RateLimit      float64                `json:"rate_limit"`
 	Status         webhook.EndpointStatus `json:"status" enum:"active,paused,disabled"`
-	DisabledReason *string                `json:"disabled_reason" doc:"gone after a 410; failing after no success for the whole retry schedule."`
+	DisabledReason *string                `json:"disabled_reason" doc:"gone: it answered 410. failing: every attempt failed for the whole retry schedule."`
 	CreatedAt      time.Time              `json:"created_at"`
 	Version        int64                  `json:"version" doc:"Counts the changes to its settings."`
 	Health         Destination            `json:"health"`
-	Secret         string                 `json:"secret,omitempty" doc:"Only when the endpoint is made, or revealed."`
+	Secret         string                 `json:"secret,omitempty" doc:"Present only when the endpoint is created, and with reveal=true."`
 	Delivery
 }
 
@@ -51,15 +51,15 @@ type EventTypes []string
 // NewEndpoint is an endpoint as it is registered.
 type NewEndpoint struct {
 	EndpointSettings
-	Tenant         string `json:"tenant,omitempty" doc:"Whose it is, for good. A tenant's key has it implied."`
-	IdempotencyKey string `json:"idempotency_key,omitempty" doc:"Asking again with this key gives the first endpoint."`
+	Tenant         string `json:"tenant,omitempty" doc:"The tenant that owns it. This cannot change later. A tenant's key does not need it."`
+	IdempotencyKey string `json:"idempotency_key,omitempty" doc:"A second request with this key returns the same endpoint."`
 	Secret         string `json:"secret,omitempty" doc:"whsec_ and base64. Generated unless given."`
 }
 
 // Rotation asks for a new signing secret.
 type Rotation struct {
 	Secret         string `json:"secret,omitempty" doc:"Generated unless given."`
-	OverlapSeconds *int32 `json:"overlap_seconds,omitempty" default:"86400" doc:"How long the old secret signs too."`
+	OverlapSeconds *int32 `json:"overlap_seconds,omitempty" default:"86400" doc:"For how long requests are also signed with the old secret."`
 }
 
 // Secret is the answer to a rotation.

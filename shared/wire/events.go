@@ -34,14 +34,14 @@ type EventFilter struct {
 	Until     string `query:"until" doc:"Created before this RFC 3339 time, or this date in UTC."`
 	Payload   Fields `query:"payload,explode" nullable:"false" doc:"A dotted path and its value, such as data.user_id=42. All must match."`
 	Value     string `query:"value" doc:"The payload has this whole value at any path, in any letter case."`
-	Cursor    string `query:"cursor" doc:"The next_cursor of the answer before."`
+	Cursor    string `query:"cursor" doc:"The next_cursor of the previous answer."`
 }
 
 // EventType is an entry of the catalogue: a type that was seen or described.
 type EventType struct {
 	Type           string          `json:"type"`
 	Description    string          `json:"description"`
-	Example        json.RawMessage `json:"example" doc:"The payload that was set, or else that of the newest such event. Null if there is none."`
+	Example        json.RawMessage `json:"example" doc:"The example that was set, or else the newest event's payload, or null."`
 	ExampleEventID int64           `json:"example_event_id,omitempty" doc:"Present if the example is this stored event's payload."`
 }
 
@@ -62,5 +62,5 @@ type Example struct {
 type Backfill struct {
 	Since  string `json:"since" doc:"Created at or after this RFC 3339 time, or this date in UTC."`
 	Until  string `json:"until,omitempty" doc:"Created before this RFC 3339 time, or this date in UTC."`
-	Cursor string `json:"cursor,omitempty" doc:"The next_cursor of the answer before."`
+	Cursor string `json:"cursor,omitempty" doc:"The next_cursor of the previous answer."`
 }

@@ -8,7 +8,7 @@ import (
 type NewKey struct {
 	Name   string  `json:"name" example:"shop.example.com"`
 	Scope  string  `json:"scope" enum:"publish,read,support,admin"`
-	Tenant *string `json:"tenant,omitempty" doc:"The key reaches only this tenant. A tenant's key has it implied."`
+	Tenant *string `json:"tenant,omitempty" doc:"The new key can use only this tenant. A tenant's key does not need it."`
 }
 
 // Key is an API key.
@@ -26,5 +26,5 @@ type Caller struct {
 	Name    string `json:"name"`
 	Scope   string `json:"scope" enum:"publish,read,support,admin"`
 	Tenant  string `json:"tenant,omitempty" doc:"Left out for a key of the whole installation."`
-	Version string `json:"version" doc:"Of hookqueue."`
+	Version string `json:"version" doc:"The version of hookqueue."`
 }

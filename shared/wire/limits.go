@@ -1,11 +1,15 @@
 package wire
 
+import (
+	"github.com/hookqueue/hookqueue/shared/webhook"
+)
+
 // The most that a list in a request may hold. Each number is a promise of the API, stated in docs/api.md.
 const (
 	MaxBatch      = 1000 // items; the maxItems tags of the batches repeat it
-	MaxHeaders    = 32   // as webhook.CheckHeaders allows
-	MaxEventTypes = 100  // of an endpoint
-	MaxSearches   = 10   // in the payload, in one filter
+	MaxHeaders    = webhook.MaxHeaders
+	MaxEventTypes = 100 // of an endpoint
+	MaxSearches   = 10  // in the payload, in one filter
 
 	MaxSuccessStatuses = 200 // every status from 300 to 499
 	MaxFinalStatuses   = 300 // every status from 300 to 599

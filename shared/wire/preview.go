@@ -31,5 +31,5 @@ type PreviewRequest struct {
 // PreviewError is the failure of a script, or a payload that does not fit the format.
 type PreviewError struct {
 	Message string `json:"message"`
-	Line    int    `json:"line,omitempty" doc:"Of the script, if one is to blame."`
+	Line    int    `json:"line,omitempty" doc:"The line of the script that failed, if known."`
 }

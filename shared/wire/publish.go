@@ -6,16 +6,16 @@ import (
 
 // Content is what a webhook and an event are both published with.
 type Content struct {
-	Tenant         string          `json:"tenant,omitempty" doc:"Whose it is. A tenant's key has it implied."`
-	Payload        json.RawMessage `json:"payload" doc:"Any JSON value. Receivers get these very bytes."`
+	Tenant         string          `json:"tenant,omitempty" doc:"The tenant that owns it. A tenant's key does not need it."`
+	Payload        json.RawMessage `json:"payload" doc:"Any JSON value. Receivers get exactly these bytes."`
 	OrderingKey    string          `json:"ordering_key,omitempty" doc:"Webhooks with the same key and destination go one at a time, in order."`
-	IdempotencyKey string          `json:"idempotency_key,omitempty" doc:"Publishing again with this key gives the first id."`
+	IdempotencyKey string          `json:"idempotency_key,omitempty" doc:"A second request with this key stores nothing, and returns the same id."`
 }
 
 // NewWebhook is a webhook for one URL or one endpoint, as it is published.
 type NewWebhook struct {
 	URL        string `json:"url,omitempty" example:"https://example.com/hook" doc:"Required unless endpoint_id is given."`
-	EndpointID int64  `json:"endpoint_id,omitempty" doc:"In place of url: it goes to this endpoint alone."`
+	EndpointID int64  `json:"endpoint_id,omitempty" doc:"In place of url: send the webhook to this endpoint only."`
 	Content
 	Headers   Headers `json:"headers,omitempty" doc:"Extra request headers."`
 	DeliverAt string  `json:"deliver_at,omitempty" format:"date-time" doc:"Not before this time."`
@@ -30,7 +30,7 @@ type NewEvent struct {
 // Receipt says that a webhook or an event is stored.
 type Receipt struct {
 	ID     int64  `json:"id"`
-	Status string `json:"status" doc:"pending; for a repeated idempotency key, the status of the first one now."`
+	Status string `json:"status" doc:"pending. If the idempotency key was used before, the current status of that item."`
 }
 
 // Item is the JSON of one T in a batch. The server decodes it later and by itself, so that a bad one fails alone.

@@ -10,13 +10,13 @@ type Tenant struct {
 	MaxEndpoints  int       `json:"max_endpoints"`
 	PublishRate   float64   `json:"publish_rate"`
 	CreatedAt     time.Time `json:"created_at"`
-	Secret        string    `json:"secret,omitempty" doc:"Signs its webhooks that have no endpoint. Only when it is made, or revealed."`
+	Secret        string    `json:"secret,omitempty" doc:"Signs its webhooks that have no endpoint. Present on creation, and with reveal=true."`
 }
 
 // TenantSettings are what the operator sets on a tenant. A field that is not given is left as it is, and null clears one.
 type TenantSettings struct {
-	Name          Optional[string]  `json:"name,omitzero" doc:"For people."`
-	AllowNetworks Optional[bool]    `json:"allow_networks,omitzero" doc:"Whether HOOKQUEUE_ALLOW_NETWORKS applies to it. False at first."`
+	Name          Optional[string]  `json:"name,omitzero" doc:"A name to show in the dashboard."`
+	AllowNetworks Optional[bool]    `json:"allow_networks,omitzero" doc:"Whether HOOKQUEUE_ALLOW_NETWORKS applies to it. The default is false."`
 	MaxEndpoints  Optional[int]     `json:"max_endpoints,omitzero" doc:"0 is no limit."`
 	PublishRate   Optional[float64] `json:"publish_rate,omitzero" doc:"Webhooks and events a second, in the whole cluster. 0 is no limit."`
 }
@@ -25,9 +25,9 @@ type TenantSettings struct {
 type TenantContents struct {
 	Keys       int `json:"keys"`
 	Endpoints  int `json:"endpoints"`
-	Events     int `json:"events" doc:"Counted up to 100,000, as are webhooks and unfinished."`
+	Events     int `json:"events" doc:"This count stops at 100,000. So do webhooks and unfinished."`
 	Webhooks   int `json:"webhooks"`
-	Unfinished int `json:"unfinished" doc:"Those of the webhooks that are pending or processing."`
+	Unfinished int `json:"unfinished" doc:"How many of the webhooks are pending or processing."`
 }
 
 // NewLink asks for a link to the portal.

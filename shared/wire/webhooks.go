@@ -9,12 +9,12 @@ import (
 
 // Webhook is a row of the queue.
 type Webhook struct {
-	ID             int64           `json:"id" doc:"Of the row."`
+	ID             int64           `json:"id" doc:"The row's id in the table."`
 	Tenant         string          `json:"tenant,omitempty"`
 	WebhookID      *string         `json:"webhook_id" doc:"The webhook-id header. Null until a producer has seen the row."`
 	URL            string          `json:"url"`
 	Status         webhook.Status  `json:"status" enum:"pending,processing,completed,failed"`
-	Reason         *webhook.Reason `json:"reason" doc:"Why it failed, such as gone; or skipped or merged, if completed with no request."`
+	Reason         *webhook.Reason `json:"reason" doc:"Why it failed, such as gone. If it was completed with no request: skipped or merged."`
 	Attempts       int             `json:"attempts"`
 	NextAttemptAt  *time.Time      `json:"next_attempt_at"`
 	CreatedAt      *time.Time      `json:"created_at"`
@@ -26,7 +26,7 @@ type Webhook struct {
 	EventID        *int64          `json:"event_id"`
 	EventType      *string         `json:"event_type"`
 	Verdict        Verdict         `json:"verdict"`
-	Version        string          `json:"version" doc:"For if_version in a retry."`
+	Version        string          `json:"version" doc:"Give this as if_version in a retry."`
 	LastAttempt    *Attempt        `json:"last_attempt,omitempty" doc:"Absent if there was none."`
 	AttemptLog     []Attempt       `json:"attempt_log,omitzero" nullable:"false" doc:"Absent in a list."`
 }
@@ -37,8 +37,8 @@ type Verdict struct {
 	Cause      webhook.Cause  `json:"cause" example:"endpoint_paused"`
 	Action     webhook.Action `json:"action" example:"resume"`
 	At         time.Time      `json:"at,omitzero" doc:"When it was delivered, when it goes next, or since when its destination is down."`
-	EndpointID int64          `json:"endpoint_id,omitempty" doc:"The endpoint that it goes through now."`
-	CanRetry   bool           `json:"can_retry" doc:"Without a corrected URL."`
+	EndpointID int64          `json:"endpoint_id,omitempty" doc:"The endpoint that the webhook uses now."`
+	CanRetry   bool           `json:"can_retry" doc:"Whether it can be retried without a new URL."`
 	CanCancel  bool           `json:"can_cancel"`
 }
 
@@ -53,16 +53,16 @@ type Attempt struct {
 	Error      *string      `json:"error"`
 	Response   string       `json:"response" doc:"The start of the answer's body."`
 
-	URL             *string           `json:"url" doc:"As it was requested. Null, like method, where it was not recorded."`
+	URL             *string           `json:"url" doc:"The URL that was requested. It and method are null if they were not recorded."`
 	Method          *string           `json:"method"`
-	RequestHeaders  map[string]string `json:"request_headers" doc:"Secret values are masked. Empty for a plain success."`
-	RequestBody     *string           `json:"request_body" doc:"Where it is not the payload. With a script, only for the admin scope."`
-	ResponseHeaders map[string]string `json:"response_headers" doc:"Empty for a plain success."`
+	RequestHeaders  map[string]string `json:"request_headers" doc:"Secret values are masked. Empty for a success with the default delivery settings."`
+	RequestBody     *string           `json:"request_body" doc:"Null if the body was the payload. Only admin keys see a script's body."`
+	ResponseHeaders map[string]string `json:"response_headers" doc:"Empty for a success with the default delivery settings."`
 }
 
 // Correction is the body of a retry.
 type Correction struct {
-	URL       string `json:"url,omitempty" doc:"Send it here from now on. Needs the admin scope."`
+	URL       string `json:"url,omitempty" doc:"A new URL for this webhook. Needs the admin scope."`
 	IfVersion string `json:"if_version,omitempty" doc:"The version that you saw. If the webhook has changed since, the answer is 409."`
 }
 
@@ -77,8 +77,8 @@ type Filter struct {
 	Until      string `json:"until,omitempty" query:"until" doc:"Created before this RFC 3339 time, or this date in UTC."`
 	Payload    Fields `json:"payload,omitempty" query:"payload,explode" nullable:"false" doc:"A dotted path and its value, such as data.user_id=42. All must match."`
 	Value      string `json:"value,omitempty" query:"value" doc:"The payload has this whole value at any path, in any letter case."`
-	Reason     string `json:"reason,omitempty" query:"reason" doc:"Such as gone."`
-	StatusCode int    `json:"status_code,omitempty" query:"status_code" doc:"Of the last attempt's answer."`
-	MaxID      int64  `json:"max_id,omitempty" query:"max_id" doc:"No webhook with a higher id. A dry run gives it."`
-	Cursor     string `json:"cursor,omitempty" query:"cursor" doc:"The next_cursor of the answer before."`
+	Reason     string `json:"reason,omitempty" query:"reason" doc:"Why it failed, such as gone."`
+	StatusCode int    `json:"status_code,omitempty" query:"status_code" doc:"The HTTP status of the last attempt."`
+	MaxID      int64  `json:"max_id,omitempty" query:"max_id" doc:"Skip webhooks with a higher id. A dry run returns this value."`
+	Cursor     string `json:"cursor,omitempty" query:"cursor" doc:"The next_cursor of the previous answer."`
 }

@@ -9,8 +9,8 @@ import "time"
 type Page[T any] struct {
 	Items        []T       `json:"items" nullable:"false"`
 	NextCursor   *string   `json:"next_cursor" doc:"Null on the last page."`
-	StoppedEarly bool      `json:"stopped_early,omitempty" doc:"The search ran out of time before the page was full; next_cursor goes on from there."`
-	SearchedTo   time.Time `json:"searched_to,omitzero" doc:"With stopped_early: all that was created after this time has been searched."`
+	StoppedEarly bool      `json:"stopped_early,omitempty" doc:"The search ran out of time before the page was full. Continue with next_cursor."`
+	SearchedTo   time.Time `json:"searched_to,omitzero" doc:"With stopped_early: everything newer than this time was searched."`
 }
 
 // Problem is an RFC 9457 document: why a request, or one item of a batch, was refused.

@@ -56,7 +56,7 @@ func TestTheDatabaseURLOfAHostGetsTheTLSThatItAsksFor(t *testing.T) {
 		works(s.loginAs(user, "ssl-mode=VERIFY_IDENTITY"+ca))
 		works(s.loginAs(user, "ssl-mode=VERIFY_CA").With(settings{"CA_FILE": authority.caFile}))
 		s.requireStartRefused(t, s.loginAs(user, "ssl-mode=DISABLED"), "HOOKQUEUE_DATABASE_URL .*add ssl-mode=REQUIRED")
-		s.requireStartRefused(t, s.loginAs(user, "ssl-mode=VERIFY_CA"), "unknown authority; name the server's authority in ssl-ca")
+		s.requireStartRefused(t, s.loginAs(user, "ssl-mode=VERIFY_CA"), "unknown authority; put the server's CA certificate in ssl-ca")
 
 		// The certificate names 127.0.0.1, and the socket is called localhost.
 		otherName := fmt.Sprintf("root@unix(%s)/%s?ssl-mode=", s.Strings(t, "SELECT @@socket")[0], s.Database)

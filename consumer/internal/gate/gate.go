@@ -110,23 +110,25 @@ func (g *Gate[J]) Enter(j J) Entry {
 	return Waits
 }
 
-// take gives a job room if there is some. It must leave a part to other destinations and tenants.
-// One that is untried or hanging must also leave its standing's reserve.
+// take starts a job, if it may start now.
 func (g *Gate[J]) take(q *queue[J], n Needs) bool {
-	free := g.concurrency - g.all.requests
-	toOthers := webhook.MustLeaveToOthers(max(q.requests, g.tenants[n.Tenant]), g.concurrency)
-	if n.Standing != webhook.Responsive {
-		// It takes a quarter of what is free, as in admission. Rows that were offered while no consumer ran have passed no window.
-		toOthers = max(toOthers, 3*q.requests)
-	}
-	if free <= toOthers+n.Standing.MustLeaveFree(g.concurrency) || q.requests >= g.perDestination || !store.HasRoom(n.LargeBytes, q.bytes, g.all.bytes, 1) {
-		return false
-	}
-	if g.sharesConnection(q, n) {
+	hasMemory := store.HasRoom(n.LargeBytes, q.bytes, g.all.bytes, 1)
+	if !hasMemory || !g.hasFreeRequest(q, n) || g.sharesConnection(q, n) {
 		return false
 	}
 	g.count(q, n, 1)
 	return true
+}
+
+// hasFreeRequest applies admission's rules again, since retries and offered rows come without passing a window.
+func (g *Gate[J]) hasFreeRequest(q *queue[J], n Needs) bool {
+	free := g.concurrency - g.all.requests - n.Standing.MustLeaveFree(g.concurrency)
+	most := g.perDestination
+	if n.Standing.InDoubt() {
+		most = min(most, webhook.MostWhileInDoubt(q.requests, free))
+	}
+	own := max(q.requests, g.tenants[n.Tenant])
+	return q.requests < most && free > webhook.MustLeaveToOthers(own, g.concurrency)
 }
 
 // count notes that a request has started, for 1, or ended, for -1.

@@ -197,5 +197,5 @@ func TestUntriedDestinationsLeaveRoomForTheNextOne(t *testing.T) {
 		}
 		open = append(open, started)
 	}
-	require.Equal(t, []int{16, 12, 9, 7, 5, 4, 3, 2, 1, 1, 1}, open)
+	require.Equal(t, []int{15, 11, 9, 6, 5, 4, 3, 2, 1, 1, 1}, open)
 }

@@ -44,7 +44,7 @@ func judgeAnswer(response *http.Response, policy retry.Policy, hidden secrets, h
 	switch {
 	case got.StatusCode/100 == 2 && len(policy.Success) > 0:
 		said := readBody(response, longestJudged)
-		got.Error = objection(said, policy.Success)
+		got.Error = whyNoSuccess(said, policy.Success)
 		got.Unwanted = got.Error != ""
 		got.Response = hidden.excerpt(said, keptBytes(got))
 	case response.ContentLength != 0:
@@ -62,8 +62,8 @@ func keptBytes(got webhook.Outcome) int {
 	return longestFailure
 }
 
-// objection says why a 2xx is no success. It is empty for one that passes the filter.
-func objection(said body, success webhook.Filter) string {
+// whyNoSuccess says why a 2xx is no success. It is empty for one that passes the filter.
+func whyNoSuccess(said body, success webhook.Filter) string {
 	text := []byte(said.text)
 	isJSON := webhook.IsJSON(text)
 	switch {

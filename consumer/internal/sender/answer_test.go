@@ -31,7 +31,7 @@ func TestEachErrorIsHeldAgainstItsOwner(t *testing.T) {
 			dialling(egress.Guard{}.Check(netip.MustParseAddr("10.0.0.1"))), webhook.AddressForbidden, "^10.0.0.1 is a private address; ",
 		},
 		"no descriptor is left":       {dialling(os.NewSyscallError("socket", syscall.EMFILE)), webhook.RouteFault, "ulimit -n$"},
-		"a shared connection is lost": {errors.New(connectionLost), webhook.RouteFault, "HTTP/2 connection went silent"},
+		"a shared connection is lost": {errors.New(connectionLost), webhook.RouteFault, "HTTP/2 connection stopped answering"},
 		"dialling timed out":          {dialling(os.ErrDeadlineExceeded), webhook.ReceiverFault, "^timeout: no answer within 1m0s$"},
 		"the receiver refused":        {dialling(syscall.ECONNREFUSED), webhook.ReceiverFault, "^dial tcp: connection refused$"},
 		"an unknown error, cut short": {errors.New(strings.Repeat("x", 1000)), webhook.ReceiverFault, "^x{400}$"},

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
 // body is the start of an answer's body, unpacked and in UTF-8.
@@ -79,5 +81,5 @@ func asText(said string, limit int) string {
 	if len(said) > limit {
 		said = withoutHalfLetter(said[:limit])
 	}
-	return strings.ToValidUTF8(strings.ReplaceAll(said, "\x00", "?"), "?")
+	return webhook.Storable(said)
 }

@@ -58,8 +58,8 @@ func TestA2xxMustPassTheSuccessFilter(t *testing.T) {
 		return fmt.Sprintf(`{"a": %q, "ok": %t}`, strings.Repeat("x", size), ok)
 	}
 	for name, c := range map[string]struct {
-		body, objection string
-		kept            int
+		body, whyNoSuccess string
+		kept               int
 	}{
 		"it passes":       {padded(500<<10, true), "", longestSuccess},
 		"with a BOM":      {"\ufeff" + `{"ok":true}`, "", 11},
@@ -72,8 +72,8 @@ func TestA2xxMustPassTheSuccessFilter(t *testing.T) {
 		r := answering(t, 200, c.body)
 		r.Policy.Success = webhook.Filter{"ok": true}
 		got := newSender(t, nil).Send(t.Context(), r)
-		require.Equal(t, c.objection == "", got.Succeeded(), name)
-		require.Contains(t, got.Error, c.objection, name)
+		require.Equal(t, c.whyNoSuccess == "", got.Succeeded(), name)
+		require.Contains(t, got.Error, c.whyNoSuccess, name)
 		require.Len(t, got.Response, c.kept, name)
 	}
 }

@@ -27,7 +27,7 @@ func judgeError(ctx context.Context, err error, r Request) webhook.Outcome {
 		return webhook.Outcome{Error: asText(ofProxy.Error(), longestError), Fault: webhook.RouteFault}
 	case strings.Contains(err.Error(), connectionLost):
 		// One connection carries many requests. If the receiver is down, the next connection will show that.
-		const silent = "timeout: the HTTP/2 connection went silent; the next attempt uses a new one"
+		const silent = "timeout: the HTTP/2 connection stopped answering; the next attempt uses a new one"
 		return webhook.Outcome{Error: silent, Fault: webhook.RouteFault}
 	case errors.Is(err, syscall.EMFILE):
 		return webhook.Outcome{Error: "hookqueue has too many open files; raise its ulimit -n", Fault: webhook.RouteFault}
@@ -58,17 +58,17 @@ func tlsAdvice(err error, own *webhook.TLS) string {
 	hasCertificate, legacy := own != nil && own.Certificate+own.Key != "", own != nil && own.Legacy
 	switch {
 	case untrusted:
-		return "; to trust it, put its authority in the endpoint's tls.ca or in HOOKQUEUE_CA_FILE"
+		return "; to trust it, put its CA certificate in the endpoint's tls.ca or in HOOKQUEUE_CA_FILE"
 	case strings.Contains(said, "tls: no renegotiation"):
 		return "; the server renegotiates TLS, so set tls.legacy on its endpoint"
 	case handshakeAlert.MatchString(said) && !legacy:
-		return "; if the server has only RSA key exchange, set tls.legacy on its endpoint; or it wants a client's tls.certificate"
+		return "; if the server has only RSA key exchange, set tls.legacy on its endpoint; if it wants a client certificate, set tls.certificate"
 	case (certificateAlert.MatchString(said) || handshakeAlert.MatchString(said)) && !hasCertificate:
 		return "; the server may want a client certificate, so set tls.certificate and tls.key on its endpoint"
 	case certificateAlert.MatchString(said):
 		return "; the server rejected the client certificate, so check the dates and the issuer of tls.certificate"
 	case hungUp.MatchString(said) && hasCertificate:
-		return "; the server hung up, and may have rejected the client certificate in tls.certificate"
+		return "; the server closed the connection, and may have rejected the client certificate in tls.certificate"
 	default:
 		return ""
 	}

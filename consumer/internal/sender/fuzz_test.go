@@ -13,11 +13,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookqueue/hookqueue/shared/request"
+	"github.com/hookqueue/hookqueue/shared/retry"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-func responseWith(status int, header http.Header, text string) *http.Response {
-	return &http.Response{StatusCode: status, Header: header, ContentLength: -1, Body: io.NopCloser(strings.NewReader(text))}
+func responseWith(status int, header http.Header, text string) http.Response {
+	return http.Response{StatusCode: status, Header: header, ContentLength: -1, Body: io.NopCloser(strings.NewReader(text))}
 }
 
 func FuzzAnswerCharset(f *testing.F) {
@@ -28,7 +29,8 @@ func FuzzAnswerCharset(f *testing.F) {
 	f.Add("text/html", "deflate", "<meta charset=koi8-r>\xc4\xc1\x00")
 	f.Fuzz(func(t *testing.T, contentType, encoding, text string) {
 		header := http.Header{"Content-Type": {contentType}, "Content-Encoding": {encoding}}
-		kept := judgeAnswer(responseWith(http.StatusInternalServerError, header, text), nil, nil, func() {}).Response
+		failure := responseWith(http.StatusInternalServerError, header, text)
+		kept := judgeAnswer(&failure, retry.Policy{}, nil, func() {}).Response
 
 		require.True(t, utf8.ValidString(kept) && !strings.Contains(kept, "\x00"), "every database can store it")
 		require.LessOrEqual(t, len(kept), longestFailure)
@@ -50,7 +52,8 @@ func FuzzSuccessFilter(f *testing.F) {
 		var fields map[string]json.RawMessage
 		saysOK := json.Unmarshal([]byte(text), &fields) == nil && string(fields["ok"]) == "true"
 
-		got := judgeAnswer(responseWith(http.StatusOK, http.Header{}, text), webhook.Filter{"ok": true}, nil, func() {})
+		answer := responseWith(http.StatusOK, http.Header{}, text)
+		got := judgeAnswer(&answer, retry.Policy{Success: webhook.Filter{"ok": true}}, nil, func() {})
 		require.Equal(t, saysOK, got.Succeeded())
 		require.Equal(t, saysOK, got.Error == "")
 	})

@@ -25,8 +25,8 @@ type proxy struct {
 	timeout time.Duration
 }
 
-// proxied sends through tunnels, since a proxy that forwards a request replaces its Host by the address that it was asked for.
-// Squid's default is to refuse a tunnel for plain HTTP, so a URL with an address for its host, which loses nothing, is forwarded.
+// proxied sends through tunnels, because a proxy that forwards a request replaces its Host with the address that we asked for.
+// The exception is plain HTTP to an IP address. That has no name to lose, and by default Squid refuses a tunnel for it.
 type proxied struct {
 	proxy
 	tunnelling, forwarding *http.Transport
@@ -41,7 +41,8 @@ func throughProxy(t *http.Transport, p proxy) proxied {
 
 func (p proxied) RoundTrip(r *http.Request) (*http.Response, error) {
 	to, err := netip.ParseAddrPort(webhook.Target{URL: r.URL}.Address())
-	if err != nil || r.URL.Scheme != "http" || p.url.Scheme != "http" || p.bypass.Covers(to.Addr().String(), to.Port()) {
+	canForward := err == nil && r.URL.Scheme == "http" && p.url.Scheme == "http"
+	if !canForward || p.bypass.Covers(to.Addr().String(), to.Port()) {
 		return p.tunnelling.RoundTrip(r)
 	}
 	if err := p.guard.Check(to.Addr()); err != nil {
@@ -55,7 +56,8 @@ func (p proxied) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if response.StatusCode == http.StatusProxyAuthRequired || response.StatusCode >= 400 && response.Header.Get("X-Squid-Error") != "" {
+	fromSquid := response.StatusCode >= http.StatusBadRequest && response.Header.Get("X-Squid-Error") != ""
+	if fromSquid || response.StatusCode == http.StatusProxyAuthRequired {
 		response.Body.Close()
 		return nil, p.refusal(response.StatusCode, to, "allow it in the proxy")
 	}

@@ -103,5 +103,5 @@ func (p proxy) brokenTunnel(err error) error {
 	if _, named := errors.AsType[proxyError](err); named || isTimeout(err) {
 		return err
 	}
-	return p.fault(fmt.Sprintf("opened no tunnel (%v); check its rules, and the scheme, user and password in HOOKQUEUE_PROXY", err))
+	return p.fault(fmt.Sprintf("did not open a tunnel (%v); check its rules, and the scheme, user and password in HOOKQUEUE_PROXY", err))
 }

@@ -94,7 +94,7 @@ func (c *claimer) judge(ctx context.Context, jobs []*job) error {
 	for id, group := range batch.Group(jobs, jobDestination) {
 		for _, j := range group {
 			j.to, j.owner, j.policy = destinations[id], tenants[j.Tenant], c.Config.Policy().For(destinations[id])
-			j.move = j.verdict(outOfTurn[j.ID], c.Store.Limits().Payload)
+			j.move = j.decide(outOfTurn[j.ID], c.Store.Limits().Payload)
 		}
 		if err := c.applyLimits(ctx, group); err != nil {
 			return err

@@ -12,16 +12,16 @@ import (
 
 // dispatcher takes jobs through the gate and their attempt, and passes each on with its move.
 type dispatcher struct {
-	gate    *gate.Gate[*job]
-	courier *courier
-	results chan<- *job
+	gate      *gate.Gate[*job]
+	deliverer *deliverer
+	results   chan<- *job
 
 	waiting  loop.Signal    // a job has had to wait at the gate
 	underway sync.WaitGroup // of the jobs that have not been passed on
 }
 
-func newDispatcher(g *gate.Gate[*job], c *courier, results chan<- *job) *dispatcher {
-	return &dispatcher{gate: g, courier: c, results: results, waiting: loop.NewSignal()}
+func newDispatcher(g *gate.Gate[*job], c *deliverer, results chan<- *job) *dispatcher {
+	return &dispatcher{gate: g, deliverer: c, results: results, waiting: loop.NewSignal()}
 }
 
 func (d *dispatcher) dispatch(jobs []*job) {
@@ -53,7 +53,7 @@ func (d *dispatcher) enter(j *job) {
 // work sends a job, and then whichever takes its place at the gate.
 func (d *dispatcher) work(j *job) {
 	for {
-		j.move = d.courier.deliver(j)
+		j.move = d.deliverer.deliver(j)
 		next := d.gate.Leave(j)
 		d.passOn(j)
 		if len(next) == 0 {
@@ -66,9 +66,9 @@ func (d *dispatcher) work(j *job) {
 	}
 }
 
-// tendWaiting starts the jobs that have waited long enough for a connection, and hands back those that cannot be
+// reviewWaiting starts the jobs that have waited long enough for a connection, and hands back those that cannot be
 // sent soon. When ctx ends, it hands back all that wait.
-func (d *dispatcher) tendWaiting(ctx context.Context) error {
+func (d *dispatcher) reviewWaiting(ctx context.Context) error {
 	defer func() { d.turnAway(d.gate.Close()...) }()
 	return loop.Every(ctx, d.waiting, gate.LongestStall/2, func() (more bool, err error) {
 		for _, j := range d.gate.StartWaiting() {
@@ -100,5 +100,5 @@ func (d *dispatcher) passOn(j *job) {
 // wait returns once every job has been passed on. No more may be dispatched.
 func (d *dispatcher) wait() {
 	d.underway.Wait()
-	d.courier.close()
+	d.deliverer.close()
 }

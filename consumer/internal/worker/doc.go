@@ -1,7 +1,7 @@
 // Package worker is one consumer. It takes each row through these stages, which all run at once:
 //
 //	claimer     takes the rows that the broker's messages stand for, and judges whether each may be sent now
-//	dispatcher  has the courier make a row's attempt, once the gate, which shares the concurrency, lets it start
+//	dispatcher  has the deliverer make a row's attempt, once the gate, which shares the concurrency, lets it start
 //	recorder    writes results in batches, and then tells the log
 //	scheduler   publishes each retry to the broker's queue for its delay
 //

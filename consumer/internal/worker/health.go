@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// mostFailing bounds a set that only the rows claimed before a failure need; later ones bring that news with them.
-	// It is several times what a consumer can hold.
+	// mostFailing bounds the set of failing destinations. Clearing it does little harm: only rows that were claimed
+	// before the failure need it, since later claims read the health themselves. It is several times what a consumer can hold.
 	mostFailing = 10_000
 	// staleAfter is how long a request may take before what its claim knew of the destination is too old to trust.
 	staleAfter = time.Second
@@ -26,13 +26,6 @@ type healthReporter struct {
 	evict     func(webhook.DestinationID) // hands back the jobs that wait for it
 	toDisable *retrier[disabling]
 	failing   map[webhook.DestinationID]bool // those whose last attempt here failed
-}
-
-// disabling is the decision to disable an endpoint. It holds for one URL, since the endpoint may be corrected meanwhile.
-type disabling struct {
-	endpoint            int64
-	tenant, url, reason string
-	lastAnswer          string
 }
 
 func newHealthReporter(s Services) *healthReporter {
@@ -61,8 +54,8 @@ func (h *healthReporter) observe(ctx context.Context, jobs []*job) {
 	}
 }
 
-// dropLateAnswers leaves out the jobs whose endpoint has moved since their request left. What the old URL said must not
-// count for the new one, nor against it, so a webhook that failed there goes again at once, with no attempt spent.
+// dropLateAnswers leaves out the jobs whose endpoint got a new URL while their request was open, since the old URL's
+// answer says nothing about the new one. A webhook that failed there goes again at once, and spends no attempt.
 func (h *healthReporter) dropLateAnswers(ctx context.Context, groups map[webhook.DestinationID][]*job) {
 	urls, _ := h.Store.EndpointURLs(ctx, slices.Collect(maps.Keys(groups)))
 	for id, url := range urls {
@@ -141,36 +134,4 @@ func (h *healthReporter) remember(d webhook.Destination) {
 	} else {
 		h.failing[d.ID] = true
 	}
-}
-
-// shouldDisable holds after a 410, and after failures all through a whole schedule's time.
-func shouldDisable(change store.HealthChange, jobs []*job) (disabling, bool) {
-	since := change.After.StreakSince
-	for _, j := range jobs {
-		switch e := j.to.Endpoint; {
-		case e == nil || j.attempt == nil || j.attempt.Fault.IsOurs():
-		case j.move.Reason == webhook.Gone:
-			return disabling{endpoint: e.ID, tenant: e.Tenant, url: e.URL, reason: "gone"}, true
-		case !since.IsZero() && change.At.Sub(since) >= j.policy.DisableAfter:
-			return disabling{endpoint: e.ID, tenant: e.Tenant, url: e.URL, reason: "failing"}, true
-		}
-	}
-	return disabling{}, false
-}
-
-func (h *healthReporter) disable(ctx context.Context, d disabling) {
-	disabled, err := h.Store.DisableEndpoint(ctx, d.endpoint, d.url, d.reason)
-	if err != nil || h.Store.Resting(store.Disabling, d.endpoint) {
-		h.toDisable.keep(d)
-	}
-	if !disabled {
-		return
-	}
-	to := webhook.Destination{ID: webhook.DestinationID(d.endpoint)}.With(&webhook.Endpoint{ID: d.endpoint, Tenant: d.tenant, URL: d.url})
-	h.evict(to.ID)
-	h.Log.WithField("destination", to.Origin()).WithField("reason", d.reason).Warn("endpoint disabled; its webhooks wait until it is resumed")
-	h.announce(ctx, []webhook.Notice{webhook.NewNotice(webhook.EventEndpointDisabled, to, "reason", d.reason)})
-	incident := webhook.NewIncident(webhook.EventEndpointDisabled, to, d.lastAnswer)
-	incident.Reason = d.reason
-	h.alert(ctx, incident)
 }

@@ -1,11 +1,9 @@
 package worker
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/hookqueue/hookqueue/consumer/internal/gate"
-	"github.com/hookqueue/hookqueue/shared/request"
 	"github.com/hookqueue/hookqueue/shared/retry"
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/webhook"
@@ -56,8 +54,8 @@ func (j *job) Needs() gate.Needs {
 	}
 }
 
-// verdict reads the row as it now stands, since SQL may have changed it. For one to send, it sets the target and the headers.
-func (j *job) verdict(outOfTurn bool, largestPayload int) store.Move {
+// decide reads the row as it now stands, since SQL may have changed it. For one to send, it sets the target and the headers.
+func (j *job) decide(outOfTurn bool, largestPayload int) store.Move {
 	target, destination, urlErr := j.Resolve()
 	headers, validHeaders := j.allHeaders()
 	switch {
@@ -100,21 +98,6 @@ func (j *job) isHeldBack() bool {
 
 // hasOldURL reports that the row's endpoint has moved since the row was made.
 func (j *job) hasOldURL() bool { return j.to.Endpoint != nil && j.to.Endpoint.URL != j.URL }
-
-// allHeaders lays the row's own headers over its endpoint's.
-func (j *job) allHeaders() (all map[string]string, valid bool) {
-	var endpoints, own map[string]string
-	if e := j.to.Endpoint; e != nil && e.Credentials != nil {
-		endpoints = e.Credentials.Headers
-	}
-	if j.Headers == "" || j.Headers == "[]" { // PHP writes an empty array as [].
-		return endpoints, true
-	}
-	if json.Unmarshal([]byte(j.Headers), &own) != nil || webhook.CheckHeaders(own) != nil {
-		return nil, false
-	}
-	return request.MergeHeaders(endpoints, own), true
-}
 
 func (j *job) kind() webhook.Kind {
 	switch {

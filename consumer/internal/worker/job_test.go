@@ -51,7 +51,7 @@ func TestTheVerdictObeysTheRowAndItsDestinationAsTheyNowStand(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			j := ordinary(1)
 			c.change(j)
-			require.Equal(t, c.want, j.verdict(c.outOfTurn, 100))
+			require.Equal(t, c.want, j.decide(c.outOfTurn, 100))
 		})
 	}
 }
@@ -59,7 +59,7 @@ func TestTheVerdictObeysTheRowAndItsDestinationAsTheyNowStand(t *testing.T) {
 func TestARowFollowsItsEndpointToANewURL(t *testing.T) {
 	j := ordinary(1)
 	j.to.Endpoint.URL, j.Headers = "https://moved.test/new", `{"X-Own": "1"}`
-	require.Equal(t, send, j.verdict(false, 100))
+	require.Equal(t, send, j.decide(false, 100))
 	require.Equal(t, "https://moved.test/new", j.target.String())
 	require.Equal(t, map[string]string{"X-Own": "1"}, j.headers)
 }
@@ -109,7 +109,7 @@ func TestAnOfferedRowOfAFailingDestinationGoesBackToBePaced(t *testing.T) {
 	route := webhook.Route{URL: "https://shop.test/"}
 	_, destination, _ := route.Resolve()
 	j := &job{Claim: store.Claim{Route: route, Destination: destination}, to: webhook.Destination{ID: destination}, offered: true}
-	require.Equal(t, send, j.verdict(false, 1))
+	require.Equal(t, send, j.decide(false, 1))
 	j.to.FailingSince = time.Now()
-	require.Equal(t, handBack, j.verdict(false, 1))
+	require.Equal(t, handBack, j.decide(false, 1))
 }

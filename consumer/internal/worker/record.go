@@ -57,7 +57,7 @@ func (r *recorder) run(ctx context.Context) {
 	retries.Wait()
 	r.write(ctx, r.aside.takeAll())
 	if unwritten := r.aside.takeAll(); len(unwritten) > 0 {
-		r.Log.WithField("count", len(unwritten)).Warn("stopping with results unwritten; these webhooks will be sent again")
+		r.Log.WithField("count", len(unwritten)).Warn("stopping before some results were saved; these webhooks will be sent again")
 	}
 }
 

@@ -10,13 +10,14 @@ import (
 )
 
 // startSpan gives the zero span while traces are off. One that is never ended, because no attempt was made, is not sent.
-func (c *courier) startSpan(j *job) tracing.Span {
-	if c.Tracer == nil {
+func (d *deliverer) startSpan(j *job) tracing.Span {
+	if d.Tracer == nil {
 		return tracing.Span{}
 	}
 	id := webhook.PublicID(j.Nonce, j.ID)
-	return c.Tracer.Continue(j.Trace, id, "attempt", trace.SpanKindClient,
-		attribute.Int64("hookqueue.id", j.ID), attribute.String("hookqueue.webhook_id", id), attribute.String("server.address", j.target.Hostname()))
+	return d.Tracer.Continue(j.Trace, id, "attempt", trace.SpanKindClient,
+		attribute.Int64("hookqueue.id", j.ID), attribute.String("hookqueue.webhook_id", id),
+		attribute.String("server.address", j.target.Hostname()))
 }
 
 func endSpan(span tracing.Span, j *job, move store.Move) {
@@ -24,7 +25,9 @@ func endSpan(span tracing.Span, j *job, move store.Move) {
 		return
 	}
 	a := j.attempt
-	attributes := []attribute.KeyValue{attribute.Int("hookqueue.attempt", a.Number), attribute.String("hookqueue.attempt.kind", string(a.Kind))}
+	attributes := []attribute.KeyValue{
+		attribute.Int("hookqueue.attempt", a.Number), attribute.String("hookqueue.attempt.kind", string(a.Kind)),
+	}
 	addIf := func(known bool, a attribute.KeyValue) {
 		if known {
 			attributes = append(attributes, a)
@@ -33,7 +36,7 @@ func endSpan(span tracing.Span, j *job, move store.Move) {
 	addIf(a.StatusCode != 0, attribute.Int("http.response.status_code", a.StatusCode))
 	addIf(j.Tenant != "", attribute.String("hookqueue.tenant", j.Tenant))
 	addIf(j.EndpointID != 0, attribute.Int64("hookqueue.endpoint.id", j.EndpointID))
-	addIf(j.EventType != "", attribute.String("hookqueue.event.type", asText(j.EventType)))
+	addIf(j.EventType != "", attribute.String("hookqueue.event.type", webhook.Storable(j.EventType)))
 	addIf(move.Reason != "", attribute.String("hookqueue.reason", string(move.Reason)))
 	span.SetAttributes(attributes...)
 	if !a.Succeeded() {

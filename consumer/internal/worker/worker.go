@@ -50,7 +50,7 @@ func Run(ctx context.Context, s Services) error {
 		health     = newHealthReporter(s)
 		scheduler  = newScheduler(s)
 		recorder   = newRecorder(s, held, health, scheduler, reporter)
-		dispatcher = newDispatcher(room, newCourier(drain, s, secret), recorder.results)
+		dispatcher = newDispatcher(room, newDeliverer(drain, s, secret), recorder.results)
 		claimer    = newClaimer(drain, s, held, dispatcher)
 		heartbeat  = newHeartbeat(s, room, secret, reporter)
 	)
@@ -62,7 +62,7 @@ func Run(ctx context.Context, s Services) error {
 	writing.Go(func() { scheduler.run(drain) })
 	taking.Go(func() error { return s.Database.Repeat(ctx, recorder.stuck, heartbeat.pass) })
 	taking.Go(func() error { return health.toDisable.run(ctx) })
-	taking.Go(func() error { return dispatcher.tendWaiting(ctx) })
+	taking.Go(func() error { return dispatcher.reviewWaiting(ctx) })
 	taking.Go(func() error { return claimer.run(ctx) })
 	err := taking.Wait()
 

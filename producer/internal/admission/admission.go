@@ -138,16 +138,16 @@ func (a *Admission) serve(ctx context.Context, group []window) (int, error) {
 			room[w.id] = w.room
 		}
 	}
-	due, err := a.store.Due(ctx, room, a.publisher.Patience())
+	due, err := a.store.Due(ctx, room, a.publisher.ClaimTimeout())
 	if err != nil {
 		return 0, err
 	}
-	bearable, err := a.bearable(ctx, due)
+	inMemory, err := a.keepWithinMemory(ctx, due)
 	if err != nil {
 		return 0, err
 	}
 	var going []store.Candidate
-	found, fitting := batch.Group(due, rowDestination), batch.Group(bearable, rowDestination)
+	found, fitting := batch.Group(due, rowDestination), batch.Group(inMemory, rowDestination)
 	for _, planned := range group {
 		id := planned.id
 		a.windows.change(id, func(w *window) {
@@ -161,7 +161,7 @@ func (a *Admission) serve(ctx context.Context, group []window) (int, error) {
 	return len(going), a.publisher.Admit(ctx, going)
 }
 
-func (a *Admission) bearable(ctx context.Context, due []store.Candidate) ([]store.Candidate, error) {
+func (a *Admission) keepWithinMemory(ctx context.Context, due []store.Candidate) ([]store.Candidate, error) {
 	if !slices.ContainsFunc(due, isLarge) {
 		return due, nil
 	}

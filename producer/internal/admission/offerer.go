@@ -34,8 +34,8 @@ type Offerer struct {
 
 // Pass offers as many rows as the delivery queue has room for.
 func (o *Offerer) Pass(ctx context.Context) (time.Duration, error) {
-	audience := o.Publisher.Audience
-	if !audience.absent() {
+	watch := o.Publisher.QueueWatch
+	if !watch.absent() {
 		o.emptySince, o.purges = time.Time{}, 0
 		return offerInterval, nil
 	}
@@ -46,7 +46,7 @@ func (o *Offerer) Pass(ctx context.Context) (time.Duration, error) {
 	}
 	ready := batch.Keep(o.Poller.Due(), func(b store.Backlog) bool { return !b.Held && b.Destination != webhook.CanaryDestination })
 	destinations := batch.Map(ready, func(b store.Backlog) webhook.DestinationID { return b.Destination })
-	queue, err := audience.ask(ctx)
+	queue, err := watch.ask(ctx)
 	if err != nil || queue.Consumers > 0 {
 		return offerInterval, nil //nolint:nilerr // The Publisher reports the broker's outage; this job's errors are the database's.
 	}
@@ -90,9 +90,9 @@ func (o *Offerer) offer(ctx context.Context, due []store.Candidate, queued int) 
 			return err
 		}
 		o.emptySince = time.Time{}
-		queue, _ := o.Publisher.Audience.ask(ctx)
+		queue, _ := o.Publisher.QueueWatch.ask(ctx)
 		queued = queue.Messages
-		if !o.Publisher.Audience.absent() || queued >= mostOffered {
+		if !o.Publisher.QueueWatch.absent() || queued >= mostOffered {
 			break
 		}
 	}

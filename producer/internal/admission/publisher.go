@@ -18,13 +18,13 @@ const (
 	// Grace is how long a stopping producer may take to finish a write that admits rows, and again to publish them.
 	// Cut short, they would wait out a lease. Both fit into the ten seconds that Docker allows.
 	Grace = 3 * time.Second
-	// localPatience is short because a message inside a process is lost only with the process.
-	localPatience = 2 * time.Second
+	// localClaimTimeout is short because a message inside a process is lost only with the process.
+	localClaimTimeout = 2 * time.Second
 )
 
 // Publisher sends a message for each admitted row. Nobody waits for it, so a blocked broker cannot hold up a 202.
 type Publisher struct {
-	Audience *Audience
+	QueueWatch *QueueWatch
 
 	store     *store.Store
 	transport broker.Transport
@@ -39,18 +39,18 @@ type Publisher struct {
 
 // NewPublisher makes one, for a broker and the link that watches it.
 func NewPublisher(st *store.Store, transport broker.Transport, link *loop.Link, lease time.Duration) *Publisher {
-	return &Publisher{Audience: newAudience(transport), store: st, transport: transport, link: link, lease: lease, posted: loop.NewSignal()}
+	return &Publisher{QueueWatch: newQueueWatch(transport), store: st, transport: transport, link: link, lease: lease, posted: loop.NewSignal()}
 }
 
 // Up reports that the broker answers, and has a consumer. Nothing should be admitted otherwise.
-func (p *Publisher) Up() bool { return p.link.Up() && p.Audience.Consumers() > 0 }
+func (p *Publisher) Up() bool { return p.link.Up() && p.QueueWatch.Consumers() > 0 }
 
-// Patience is how long a message may take before it counts as lost. It is the lease of an admitted row.
-func (p *Publisher) Patience() time.Duration {
+// ClaimTimeout is how long a message may take before it counts as lost. It is the lease of an admitted row.
+func (p *Publisher) ClaimTimeout() time.Duration {
 	if p.transport.Durable() {
 		return p.lease
 	}
-	return localPatience
+	return localClaimTimeout
 }
 
 // Admit admits due rows, and posts those that it got. Rows that SQL has changed are sorted afresh instead.
@@ -59,7 +59,7 @@ func (p *Publisher) Admit(ctx context.Context, due []store.Candidate) error {
 	defer done()
 	byChanged := batch.Group(due, store.Candidate.Changed)
 	for rows := range slices.Chunk(byChanged[false], store.Batch) {
-		admitted, err := p.store.Admit(ctx, rows, p.Patience())
+		admitted, err := p.store.Admit(ctx, rows, p.ClaimTimeout())
 		if err != nil {
 			return err
 		}
@@ -107,7 +107,7 @@ func (p *Publisher) Run(ctx context.Context) error {
 		if err := p.pass(lingering); err != nil {
 			return 0, err
 		}
-		return p.Audience.askIfDue(ctx)
+		return p.QueueWatch.askIfDue(ctx)
 	})
 	_ = p.pass(lingering)
 	return err
@@ -123,7 +123,7 @@ func (p *Publisher) pass(ctx context.Context) error {
 }
 
 func (p *Publisher) publish(ctx context.Context, rows []store.Candidate, as func(store.Candidate) broker.Message) error {
-	err := p.transport.Publish(ctx, batch.Map(rows, as), p.Audience.Consumers())
+	err := p.transport.Publish(ctx, batch.Map(rows, as), p.QueueWatch.Consumers())
 	if err != nil {
 		p.withdraw(ctx, rows)
 	}

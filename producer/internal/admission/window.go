@@ -12,8 +12,8 @@ const (
 	// quickGrowth is the default of HOOKQUEUE_DESTINATION_CONCURRENCY. Up to it a window doubles with each round.
 	// Beyond it more rows only wait in a consumer, so the window grows by half.
 	quickGrowth = 64
-	// setbackCost is the rows that a setback takes from a window: the one that its own end adds, and two more.
-	// So a window shrinks once a third of the requests fail. Halving it at each would keep it near 8 when one in twelve do.
+	// setbackCost is what a setback takes from a window. Every row that ends adds one, so the net loss is two rows,
+	// and a window shrinks once a third of the requests fail. Halving it instead would hold it near 8 when one in twelve fails.
 	setbackCost = 3
 	// roomLasts is how long room may be reserved without a new look: how late a pause or an outage is noticed here.
 	roomLasts = time.Second
@@ -94,7 +94,8 @@ func (w *window) reserve(n int, now time.Time) int {
 		return 0
 	}
 	n = w.take(n)
-	w.woken = w.woken || n > 0 && (w.full || w.room < firstWindow/2 || age > roomLasts/2)
+	runsOut := w.full || w.room < firstWindow/2 || age > roomLasts/2
+	w.woken = w.woken || n > 0 && runsOut
 	return n
 }
 

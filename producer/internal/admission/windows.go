@@ -12,7 +12,7 @@ import (
 // forgetAfter is how long an unused window is kept. What a receiver could bear longer ago says little.
 const forgetAfter = time.Minute
 
-// windows is this producer's one ledger of room. Admission and those who publish use it at the same time.
+// windows holds all the room that this producer has to give. Admission and those who publish use it at the same time.
 type windows struct {
 	mu  sync.Mutex
 	all map[webhook.DestinationID]*window
@@ -49,7 +49,7 @@ func (ws *windows) beginTurn(processing store.Counts, now time.Time) snapshot {
 	s := snapshot{processing: processing}
 	var waiting []window
 	for id, w := range ws.all {
-		if w.standing != webhook.Responsive {
+		if w.standing.InDoubt() {
 			s.doubtfulProcessing.add(w.tenant, processing[id])
 		}
 		if !w.needsLook() {
@@ -59,7 +59,7 @@ func (ws *windows) beginTurn(processing store.Counts, now time.Time) snapshot {
 		if w.backlogged {
 			s.backlogs++
 		}
-		if w.standing != webhook.Responsive && !w.held {
+		if w.standing.InDoubt() && !w.held {
 			s.doubtfulWindows++
 		}
 	}

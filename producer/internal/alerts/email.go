@@ -13,15 +13,15 @@ import (
 )
 
 // ByEmail tells the operator of every tenant's incidents. Without a mail server, it only clears them away.
-func ByEmail(s Services) *Teller {
-	return &Teller{Services: s, Woken: loop.NewSignal(), channel: email{s}}
+func ByEmail(s Services) *Notifier {
+	return &Notifier{Services: s, Woken: loop.NewSignal(), channel: email{s}}
 }
 
 type email struct{ Services }
 
 func (email) serves(a store.Audience) bool { return a == store.Operator }
 
-func (c email) tell(ctx context.Context, incidents []webhook.Incident) ([]store.NewWebhook, error) {
+func (c email) notify(ctx context.Context, incidents []webhook.Incident) ([]store.NewWebhook, error) {
 	if c.Config.SMTP == nil {
 		return nil, nil
 	}

@@ -11,15 +11,15 @@ import (
 )
 
 // ToEndpoints tells each tenant's chats of that tenant's incidents.
-func ToEndpoints(s Services) *Teller {
-	return &Teller{Services: s, Woken: loop.NewSignal(), channel: endpoints{s}}
+func ToEndpoints(s Services) *Notifier {
+	return &Notifier{Services: s, Woken: loop.NewSignal(), channel: endpoints{s}}
 }
 
 type endpoints struct{ Services }
 
 func (endpoints) serves(a store.Audience) bool { return a != store.Operator }
 
-func (c endpoints) tell(ctx context.Context, incidents []webhook.Incident) (hooks []store.NewWebhook, err error) {
+func (c endpoints) notify(ctx context.Context, incidents []webhook.Incident) (hooks []store.NewWebhook, err error) {
 	listeners, err := c.Store.AlertListeners(ctx)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 const anyScope = "any"
 
 var errUnknownToken = newProblem(http.StatusUnauthorized, "Authorization",
-	"must be Bearer and then the administrator's token or an API key")
+	"must be the word Bearer, a space, and the administrator's token or an API key")
 
 // callerKey carries the caller across huma, which gives a middleware no other way to reach the handler.
 // register takes it out again, and from there on it is a parameter.

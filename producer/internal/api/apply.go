@@ -9,7 +9,7 @@ import (
 )
 
 func (s *server) applyRoutes() {
-	handle(s, route{pattern: "POST /v1/endpoints/apply", id: "applyEndpoints", summary: "Make the endpoints what a list says",
+	handle(s, route{pattern: "POST /v1/endpoints/apply", id: "applyEndpoints", summary: "Create, change and delete endpoints to match a list",
 		largestBody: largestBatch, timeout: bulkTime, unlogged: true},
 		func(ctx context.Context, caller manage.Caller, in *sent[wire.EndpointFile]) (wire.Applied, error) {
 			list, err := s.decodeEndpoints(in.value.Endpoints)
@@ -31,7 +31,8 @@ func (s *server) applyRoutes() {
 		Narrowing
 		Scripts bool `query:"scripts" doc:"Show the scripts, which are masked otherwise."`
 	}
-	handle(s, route{pattern: "GET /v1/endpoints/export", id: "exportEndpoints", summary: "Read the named endpoints, as apply takes them"},
+	handle(s, route{pattern: "GET /v1/endpoints/export", id: "exportEndpoints",
+		summary: "Export the named endpoints, in the form that apply takes"},
 		func(ctx context.Context, caller manage.Caller, in *exporting) (wire.Export, error) {
 			return s.manager.ExportEndpoints(ctx, caller, in.Scripts)
 		})

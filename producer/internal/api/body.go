@@ -23,7 +23,7 @@ const (
 	largestPiece = 1 << 20
 )
 
-var errIncomplete = newProblem(http.StatusRequestTimeout, "", "The body did not arrive whole and in time; send it again.")
+var errIncomplete = newProblem(http.StatusRequestTimeout, "", "The body was incomplete, or arrived too slowly; send it again.")
 
 // sent is a request's JSON body. huma would read it twice, rewrite payloads and quote secrets in its errors, so we read it.
 type sent[T any] struct {
@@ -40,7 +40,7 @@ func (b *sent[T]) Resolve(ctx huma.Context) []error {
 func (*sent[T]) documentedType() reflect.Type { return reflect.TypeFor[T]() }
 
 // read takes a body of any Content-Type, and no body as {}. A large one keeps its room until release is called.
-func (b *sent[T]) read(memory *room, limit int) (release func(), err error) {
+func (b *sent[T]) read(memory *bodyMemory, limit int) (release func(), err error) {
 	release, size := func() {}, b.request.ContentLength
 	if size > int64(limit) {
 		return release, tooLarge(limit)
@@ -63,7 +63,7 @@ func (b *sent[T]) read(memory *room, limit int) (release func(), err error) {
 }
 
 // readRest never asks for more than has arrived so far, so an upload holds at most twice what it has sent.
-func readRest(r *http.Request, memory *room, u *upload, start []byte, limit int) ([]byte, error) {
+func readRest(r *http.Request, memory *bodyMemory, u *upload, start []byte, limit int) ([]byte, error) {
 	end := int(r.ContentLength)
 	if end < 0 {
 		end = limit + 1

@@ -19,7 +19,7 @@ func typeOf(t webhook.EventType) wire.EventType {
 }
 
 func (s *server) catalogueRoutes() {
-	handle(s, route{pattern: "GET /v1/event-types", id: "listEventTypes", summary: "List the types that were seen or described",
+	handle(s, route{pattern: "GET /v1/event-types", id: "listEventTypes", summary: "List the event types that were published or described",
 		scope: manage.ScopeRead},
 		func(ctx context.Context, caller manage.Caller, in *listing) (wire.Page[wire.EventType], error) {
 			found, err := s.manager.EventTypes(ctx, caller, in.Cursor, in.Limit)
@@ -38,8 +38,9 @@ func (s *server) catalogueRoutes() {
 		ByType
 		Narrowing
 	}
-	register(s, route{pattern: "DELETE /v1/event-types/{type}", id: "forgetEventType", summary: "Delete a type's description and example",
-		status: http.StatusNoContent},
+	register(s, route{pattern: "DELETE /v1/event-types/{type}", id: "forgetEventType",
+		summary: "Delete a type's description and example",
+		status:  http.StatusNoContent},
 		func(ctx context.Context, caller manage.Caller, in *forgetting) (*struct{}, error) {
 			return &struct{}{}, s.manager.ForgetType(ctx, caller, in.Type)
 		})

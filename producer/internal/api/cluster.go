@@ -45,7 +45,8 @@ func overviewOf(o manage.Overview) wire.Overview {
 }
 
 func (s *server) clusterRoutes() {
-	handle(s, route{pattern: "GET /v1/destinations", id: "listDestinations", summary: "List the destinations and their health", scope: manage.ScopeRead},
+	handle(s, route{pattern: "GET /v1/destinations", id: "listDestinations", summary: "List the destinations and their health",
+		scope: manage.ScopeRead},
 		func(ctx context.Context, caller manage.Caller, in *listing) (wire.Page[wire.Destination], error) {
 			found, err := s.manager.Destinations(ctx, caller, in.Cursor, in.Limit)
 			return pageOf(found, destinationOf), err

@@ -62,13 +62,15 @@ func wrongField(wrong *json.SemanticError) error {
 
 func notJSON(text []byte) error {
 	if first, err := jsontext.NewDecoder(bytes.NewReader(text), decoding).ReadValue(); err == nil && first.Kind() == '{' {
-		return newProblem(http.StatusBadRequest, "body", "goes on after its JSON object; send one object, or use the batch route")
+		return newProblem(http.StatusBadRequest, "body", "has more text after its JSON object; send one object, or use the batch route")
 	}
 	line, column, cause := webhook.SyntaxFault(text)
 	return newProblem(http.StatusBadRequest, "body", fmt.Sprintf("is not valid JSON at line %d, column %d: %s", line, column, cause))
 }
 
-var articles = map[jsontext.Kind]string{'"': "text", '0': "a number", 't': "true or false", 'f': "true or false", '[': "a list", '{': "an object"}
+var articles = map[jsontext.Kind]string{
+	'"': "text", '0': "a number", 't': "true or false", 'f': "true or false", '[': "a list", '{': "an object",
+}
 
 func kindOf(t reflect.Type) string {
 	switch t.Kind() {

@@ -63,7 +63,10 @@ func (s *server) documentBody(method, path string, body reflect.Type) {
 	if body == reflect.TypeFor[wire.NewEndpoint]() {
 		fields.Required = []string{"url"} // It shares its fields with a change, where all are optional.
 	}
-	op.RequestBody = &huma.RequestBody{Required: len(fields.Required) > 0, Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}}
+	op.RequestBody = &huma.RequestBody{
+		Required: len(fields.Required) > 0,
+		Content:  map[string]*huma.MediaType{"application/json": {Schema: schema}},
+	}
 }
 
 func documentedScopes(scope string) []string {
@@ -91,10 +94,10 @@ func (s *server) completeDocument() {
 		"title":  {Type: huma.TypeString, Description: "The name of the HTTP status."},
 		"status": {Type: huma.TypeInteger},
 		"detail": {Type: huma.TypeString, Description: "The cause and the cure, for people."},
-		"errors": {Type: huma.TypeArray, Items: problem.Properties["errors"].Items, Description: "Present when one field is at fault."},
+		"errors": {Type: huma.TypeArray, Items: problem.Properties["errors"].Items, Description: "Present when one field is wrong."},
 	}
 	cause.Properties = map[string]*huma.Schema{
 		"location": {Type: huma.TypeString, Description: "The field's name, or body."},
-		"message":  {Type: huma.TypeString, Description: "Reads on from that name."},
+		"message":  {Type: huma.TypeString, Description: "The rest of a sentence that starts with that name."},
 	}
 }

@@ -89,23 +89,26 @@ func (s *server) endpointRoutes() {
 			e, err := s.manager.ChangeEndpoint(ctx, caller, in.ID, in.value)
 			return masked(e), err
 		})
-	handleDelete(s, route{pattern: "DELETE /v1/endpoints/{id}", id: "deleteEndpoint", summary: "Delete an endpoint, and fail its waiting webhooks"},
+	handleDelete(s, route{pattern: "DELETE /v1/endpoints/{id}", id: "deleteEndpoint",
+		summary: "Delete an endpoint, and fail its waiting webhooks"},
 		s.manager.DeleteEndpoint)
-	handleEndpoint(s, route{pattern: "POST /v1/endpoints/{id}/pause", id: "pauseEndpoint", summary: "Hold an endpoint's webhooks"},
+	handleEndpoint(s, route{pattern: "POST /v1/endpoints/{id}/pause", id: "pauseEndpoint", summary: "Pause an endpoint; its webhooks wait"},
 		switching(s.manager.PauseEndpoint))
-	handleEndpoint(s, route{pattern: "POST /v1/endpoints/{id}/resume", id: "resumeEndpoint", summary: "Send what has waited"},
+	handleEndpoint(s, route{pattern: "POST /v1/endpoints/{id}/resume", id: "resumeEndpoint", summary: "Resume an endpoint, and send the webhooks that waited"},
 		switching(s.manager.ResumeEndpoint))
-	handle(s, route{pattern: "POST /v1/endpoints/{id}/test", id: "testEndpoint", summary: "Send a test webhook", status: http.StatusAccepted},
+	handle(s, route{pattern: "POST /v1/endpoints/{id}/test", id: "testEndpoint", summary: "Send a test webhook",
+		status: http.StatusAccepted},
 		func(ctx context.Context, caller manage.Caller, in *ByID) (wire.Receipt, error) {
 			stored, err := s.manager.TestEndpoint(ctx, caller, in.ID)
 			return receiptOf(stored), err
 		})
-	handle(s, route{pattern: "POST /v1/endpoints/{id}/preview", id: "previewEndpoint", summary: "Show the request for an event, unsent",
+	handle(s, route{pattern: "POST /v1/endpoints/{id}/preview", id: "previewEndpoint", summary: "Preview the request for an event, without sending it",
 		largestBody: s.cfg.MaxPayload + wire.LargestSettings, unlogged: true},
 		func(ctx context.Context, caller manage.Caller, in *sentFor[wire.Trial]) (wire.Preview, error) {
 			return s.manager.Preview(ctx, caller, in.ID, in.value)
 		})
-	handle(s, route{pattern: "POST /v1/endpoints/{id}/rotate-secret", id: "rotateSecret", summary: "Change an endpoint's signing secret"},
+	handle(s, route{pattern: "POST /v1/endpoints/{id}/rotate-secret", id: "rotateSecret",
+		summary: "Change an endpoint's signing secret"},
 		func(ctx context.Context, caller manage.Caller, in *sentFor[wire.Rotation]) (wire.Secret, error) {
 			rotated, err := s.manager.RotateSecret(ctx, caller, in.ID, in.value.Secret, overlapOf(in.value))
 			return wire.Secret{Secret: rotated}, err

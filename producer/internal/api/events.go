@@ -31,7 +31,8 @@ func (s *server) eventRoutes() {
 			e, err := s.manager.Event(ctx, caller, in.ID)
 			return wire.Event{ListedEvent: listedEvent(e), Webhooks: batch.Map(e.Webhooks, listed)}, err
 		})
-	handle(s, route{pattern: "POST /v1/endpoints/{id}/backfill", id: "backfillEndpoint", summary: "Send an endpoint the events that it missed",
+	handle(s, route{pattern: "POST /v1/endpoints/{id}/backfill", id: "backfillEndpoint",
+		summary: "Send an endpoint the events that it missed",
 		timeout: bulkTime},
 		func(ctx context.Context, caller manage.Caller, in *sentFor[wire.Backfill]) (wire.Progress, error) {
 			return s.manager.Backfill(ctx, caller, in.ID, in.value)

@@ -14,7 +14,8 @@ func linkOf(l store.Link) wire.Link {
 }
 
 func (s *server) linkRoutes() {
-	handle(s, route{pattern: "POST /v1/tenants/{id}/portal", id: "createPortalLink", summary: "Make a link to the portal", status: http.StatusCreated},
+	handle(s, route{pattern: "POST /v1/tenants/{id}/portal", id: "createPortalLink", summary: "Make a link to the portal",
+		status: http.StatusCreated},
 		func(ctx context.Context, caller manage.Caller, in *sentForTenant[wire.NewLink]) (wire.Link, error) {
 			link, token, err := s.manager.CreateLink(ctx, caller, in.ID, in.value)
 			shown := linkOf(link)
@@ -34,7 +35,8 @@ func (s *server) linkRoutes() {
 		ByTenant
 		Link int64 `path:"link"`
 	}
-	register(s, route{pattern: "DELETE /v1/tenants/{id}/portal/{link}", id: "revokePortalLink", summary: "Revoke a link", status: http.StatusNoContent},
+	register(s, route{pattern: "DELETE /v1/tenants/{id}/portal/{link}", id: "revokePortalLink", summary: "Revoke a link",
+		status: http.StatusNoContent},
 		func(ctx context.Context, caller manage.Caller, in *byLink) (*struct{}, error) {
 			return &struct{}{}, s.manager.RevokeLink(ctx, caller, in.ID, in.Link)
 		})

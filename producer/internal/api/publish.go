@@ -58,7 +58,8 @@ func (s *server) publishRoutes() {
 // publisher is the use case that stores webhooks, or the one that stores events.
 type publisher[T any] func(context.Context, manage.Caller, []T) ([]manage.Result, error)
 
-func publishOne[T any](ctx context.Context, caller manage.Caller, in *single[T], content *wire.Content, publish publisher[T],
+func publishOne[T any](
+	ctx context.Context, caller manage.Caller, in *single[T], content *wire.Content, publish publisher[T],
 ) (wire.Receipt, error) {
 	content.IdempotencyKey = cmp.Or(content.IdempotencyKey, in.IdempotencyKey)
 	if in.IdempotencyKey != "" && in.IdempotencyKey != content.IdempotencyKey {

@@ -23,7 +23,8 @@ type sentForTenant[T any] struct {
 // tenantOf shows the secret if the tenant holds it.
 func tenantOf(t webhook.Tenant) wire.Tenant {
 	shown := wire.Tenant{
-		ID: t.ID, Name: t.Name, AllowNetworks: t.AllowNetworks, MaxEndpoints: t.MaxEndpoints, PublishRate: t.PublishRate, CreatedAt: t.CreatedAt,
+		ID: t.ID, Name: t.Name, AllowNetworks: t.AllowNetworks,
+		MaxEndpoints: t.MaxEndpoints, PublishRate: t.PublishRate, CreatedAt: t.CreatedAt,
 	}
 	if t.Credentials != nil {
 		shown.Secret = t.Credentials.Secret
@@ -62,7 +63,8 @@ func (s *server) tenantRoutes() {
 			t, err := read(ctx, caller, in.ID)
 			return tenantOf(t), err
 		})
-	handle(s, route{pattern: "GET /v1/tenants/{id}/contents", id: "getTenantContents", summary: "Count what deleting a tenant would delete"},
+	handle(s, route{pattern: "GET /v1/tenants/{id}/contents", id: "getTenantContents",
+		summary: "Count what deleting a tenant would delete"},
 		func(ctx context.Context, caller manage.Caller, in *ByTenant) (wire.TenantContents, error) {
 			contents, err := s.manager.TenantContents(ctx, caller, in.ID)
 			return wire.TenantContents(contents), err
@@ -72,7 +74,8 @@ func (s *server) tenantRoutes() {
 		func(ctx context.Context, caller manage.Caller, in *ByTenant) (*struct{}, error) {
 			return &struct{}{}, s.manager.DeleteTenant(ctx, caller, in.ID)
 		})
-	handle(s, route{pattern: "POST /v1/tenants/{id}/rotate-secret", id: "rotateTenantSecret", summary: "Change a tenant's signing secret"},
+	handle(s, route{pattern: "POST /v1/tenants/{id}/rotate-secret", id: "rotateTenantSecret",
+		summary: "Change a tenant's signing secret"},
 		func(ctx context.Context, caller manage.Caller, in *sentForTenant[wire.Rotation]) (wire.Secret, error) {
 			rotated, err := s.manager.RotateTenantSecret(ctx, caller, in.ID, in.value.Secret, overlapOf(in.value))
 			return wire.Secret{Secret: rotated}, err

@@ -2,35 +2,12 @@ package api
 
 import (
 	"context"
-	"encoding/json"
-	"unicode/utf8"
 
 	"github.com/hookqueue/hookqueue/producer/internal/manage"
 	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
-
-func pageOf[T, U any](p manage.Page[T], show func(T) U) wire.Page[U] {
-	return wire.Page[U]{
-		Items: batch.Map(p.Items, show), NextCursor: orNull(p.NextCursor), StoppedEarly: p.StoppedEarly, SearchedTo: p.SearchedTo,
-	}
-}
-
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-func orEmpty(values map[string]string) map[string]string {
-	if values == nil {
-		return map[string]string{}
-	}
-	return values
-}
 
 func listed(w webhook.Webhook) wire.Webhook {
 	payload := ifJSON(w.Payload)
@@ -63,33 +40,29 @@ func attemptOf(a webhook.Attempt) wire.Attempt {
 	}
 }
 
-// ifJSON keeps a payload that SQL has put into a column without checks from breaking the answer.
-func ifJSON(payload []byte) json.RawMessage {
-	if !json.Valid(payload) || !utf8.Valid(payload) {
-		return nil
-	}
-	return payload
-}
-
 func (s *server) webhookRoutes() {
 	type search struct {
 		wire.Filter
 		PageSize
 	}
-	handle(s, route{pattern: "GET /v1/webhooks", id: "listWebhooks", summary: "Search the webhooks, newest first", scope: manage.ScopeRead},
+	handle(s, route{pattern: "GET /v1/webhooks", id: "listWebhooks", summary: "Search the webhooks, newest first",
+		scope: manage.ScopeRead},
 		func(ctx context.Context, caller manage.Caller, in *search) (wire.Page[wire.Webhook], error) {
 			found, err := s.manager.Webhooks(ctx, caller, in.Filter, in.Limit)
 			return pageOf(found, listed), err
 		})
-	handle(s, route{pattern: "GET /v1/webhooks/{id}", id: "getWebhook", summary: "Read a webhook and its attempts", scope: manage.ScopeRead},
+	handle(s, route{pattern: "GET /v1/webhooks/{id}", id: "getWebhook", summary: "Read a webhook and its attempts",
+		scope: manage.ScopeRead},
 		func(ctx context.Context, caller manage.Caller, in *ByID) (wire.Webhook, error) {
 			return whole(s.manager.Webhook(ctx, caller, in.ID))
 		})
-	handle(s, route{pattern: "POST /v1/webhooks/{id}/retry", id: "retryWebhook", summary: "Send a webhook again now", scope: manage.ScopeSupport},
+	handle(s, route{pattern: "POST /v1/webhooks/{id}/retry", id: "retryWebhook", summary: "Send a webhook again now",
+		scope: manage.ScopeSupport},
 		func(ctx context.Context, caller manage.Caller, in *sentFor[wire.Correction]) (wire.Webhook, error) {
 			return whole(s.manager.Retry(ctx, caller, in.ID, in.value))
 		})
-	handle(s, route{pattern: "POST /v1/webhooks/{id}/cancel", id: "cancelWebhook", summary: "Stop a webhook", scope: manage.ScopeSupport},
+	handle(s, route{pattern: "POST /v1/webhooks/{id}/cancel", id: "cancelWebhook", summary: "Cancel a webhook",
+		scope: manage.ScopeSupport},
 		func(ctx context.Context, caller manage.Caller, in *ByID) (wire.Webhook, error) {
 			return whole(s.manager.Cancel(ctx, caller, in.ID))
 		})
@@ -98,11 +71,13 @@ func (s *server) webhookRoutes() {
 		func(ctx context.Context, caller manage.Caller, in *sent[wire.BulkRetry]) (wire.Outcome, error) {
 			return s.manager.RetryAll(ctx, caller, in.value)
 		})
-	handle(s, route{pattern: "POST /v1/webhooks/cancel", id: "cancelWebhooks", summary: "Cancel by filter", scope: manage.ScopeSupport, timeout: bulkTime},
+	handle(s, route{pattern: "POST /v1/webhooks/cancel", id: "cancelWebhooks", summary: "Cancel by filter",
+		scope: manage.ScopeSupport, timeout: bulkTime},
 		func(ctx context.Context, caller manage.Caller, in *sent[wire.Bulk]) (wire.Outcome, error) {
 			return s.manager.CancelAll(ctx, caller, in.value)
 		})
-	handle(s, route{pattern: "POST /v1/webhooks/erase", id: "eraseWebhooks", summary: "Delete by filter, with attempts and events", timeout: bulkTime},
+	handle(s, route{pattern: "POST /v1/webhooks/erase", id: "eraseWebhooks", summary: "Delete by filter, with attempts and events",
+		timeout: bulkTime},
 		func(ctx context.Context, caller manage.Caller, in *sent[wire.Bulk]) (wire.Erasure, error) {
 			return s.manager.Erase(ctx, caller, in.value)
 		})

@@ -80,7 +80,9 @@ func (f *FanOut) fanOut(ctx context.Context, events []store.PendingEvent) error 
 }
 
 // nextSteps takes as many of the events as make one commit.
-func nextSteps(events []store.PendingEvent, subscribed *subscribers, tenants store.TenantsByID, limits store.Limits) (steps []store.FannedOut) {
+func nextSteps(
+	events []store.PendingEvent, subscribed *subscribers, tenants store.TenantsByID, limits store.Limits,
+) (steps []store.FannedOut) {
 	size := 0
 	for _, event := range events {
 		step := nextStep(event, subscribed, tenants, limits)
@@ -95,7 +97,7 @@ func nextSteps(events []store.PendingEvent, subscribed *subscribers, tenants sto
 
 // nextStep gives an event the webhooks that it lacks, or as many of them as Fit.
 func nextStep(event store.PendingEvent, subscribed *subscribers, tenants store.TenantsByID, limits store.Limits) store.FannedOut {
-	if reason := flaw(event.Event, tenants, limits.Payload); reason != "" {
+	if reason := whyEventFails(event.Event, tenants, limits.Payload); reason != "" {
 		return store.FannedOut{Event: event, Status: webhook.EventFailed, Reason: reason}
 	}
 	content := store.Content{Payload: string(event.Payload), EventType: event.Type, OrderingKey: event.OrderingKey}
@@ -111,8 +113,8 @@ func nextStep(event store.PendingEvent, subscribed *subscribers, tenants store.T
 	return step
 }
 
-// flaw is why an event that was inserted by SQL cannot be sent.
-func flaw(event webhook.Event, tenants store.TenantsByID, largestPayload int) webhook.Reason {
+// whyEventFails is why an event that was inserted by SQL cannot be sent.
+func whyEventFails(event webhook.Event, tenants store.TenantsByID, largestPayload int) webhook.Reason {
 	switch {
 	case !tenants.Know(event.Tenant):
 		return webhook.UnknownTenant

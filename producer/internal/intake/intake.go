@@ -88,7 +88,7 @@ func (in *Intake) insertEvents(ctx context.Context, published []store.NewEvent) 
 	return receipts, err
 }
 
-// expand gives the first events their webhooks, placed.
+// expand takes as many of the events as make one commit, and gives each its webhooks, in the state that they start in.
 func (in *Intake) expand(ctx context.Context, published []store.NewEvent) ([]store.NewEvent, error) {
 	subscribed, err := in.fanOut.subscriptions.current(ctx)
 	if err != nil {
@@ -96,7 +96,8 @@ func (in *Intake) expand(ctx context.Context, published []store.NewEvent) ([]sto
 	}
 	isPending := func(store.OwnKey) bool { return false }
 	if subscribed.debounces || slices.ContainsFunc(published, func(e store.NewEvent) bool { return e.OrderingKey != "" }) {
-		if isPending, err = in.store.KeysOfPendingEvents(ctx, batch.Map(published, func(e store.NewEvent) string { return e.Tenant })...); err != nil {
+		tenants := batch.Map(published, func(e store.NewEvent) string { return e.Tenant })
+		if isPending, err = in.store.KeysOfPendingEvents(ctx, tenants...); err != nil {
 			return nil, err
 		}
 	}
@@ -106,8 +107,9 @@ func (in *Intake) expand(ctx context.Context, published []store.NewEvent) ([]sto
 
 // fanOutAtOnce gives their webhooks to as many of the events as make one commit. It leaves pending an event whose
 // webhooks are too many or too large, and one that would overtake a pending event with its ordering key.
-// Debouncing takes the last webhook for the newest, so an event that is debounced may overtake none of its tenant's.
-func fanOutAtOnce(published []store.NewEvent, subscribed *subscribers, isPending func(store.OwnKey) bool, limits store.Limits,
+// Debouncing treats the highest id as the newest webhook, so a debounced event waits for every pending event of its tenant.
+func fanOutAtOnce(
+	published []store.NewEvent, subscribed *subscribers, isPending func(store.OwnKey) bool, limits store.Limits,
 ) (events []store.NewEvent) {
 	leftPending := map[store.OwnKey]bool{}
 	behind := func(key store.OwnKey) bool { return leftPending[key] || isPending(key) }

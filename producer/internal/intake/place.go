@@ -38,14 +38,14 @@ func (p Placer) place(ctx context.Context, lists ...[]store.NewWebhook) error {
 		case w.Parked():
 			p.Admission.Watch(w.Destination)
 		case w.EventType == webhook.EventTest && w.Ready() && p.Publisher.Up(): // It needs no room, so that it passes a pause.
-			w.AdmitFor = p.Publisher.Patience()
+			w.AdmitFor = p.Publisher.ClaimTimeout()
 		case w.Ready() && store.LargeBytes(len(w.Payload)) == 0:
 			ready[w.Destination] = append(ready[w.Destination], w)
 		}
 	}
 	for id, group := range ready {
 		for _, w := range group[:p.Admission.Reserve(id, len(group))] {
-			w.AdmitFor = p.Publisher.Patience()
+			w.AdmitFor = p.Publisher.ClaimTimeout()
 		}
 	}
 	return nil

@@ -17,7 +17,8 @@ import (
 // Reading 5,000 endpoints takes about 20 ms, which is 0.4% of this.
 const oldestCopy = 5 * time.Second
 
-// trustedFor is how long the copy is used to size events without a look at the version. Few endpoints can be added in that time.
+// trustedFor is how long after its last check the copy may be used to estimate an event's size.
+// Nobody can add many endpoints in so short a time.
 const trustedFor = 250 * time.Millisecond
 
 // subscriptions keeps a copy of who asks for which events.
@@ -52,7 +53,7 @@ func (s *subscriptions) current(ctx context.Context) (*subscribers, error) {
 }
 
 // likelySize is about the bytes that an event will take with its webhooks. It asks the database nothing.
-// After a quiet spell the tenant may have many new endpoints, so only four such events fit in its share.
+// If the copy was not checked lately, the tenant may have many new endpoints. So then only four events fit in its share.
 func (s *subscriptions) likelySize(event store.NewEvent) int {
 	size := event.Size() * (1 + len(cmp.Or(s.copy.Load(), new(subscribers)).candidates(event)))
 	if time.Since(time.Unix(0, s.checked.Load())) > trustedFor {
@@ -105,7 +106,8 @@ func (s *subscribers) webhooksOf(event store.NewEvent) []store.NewWebhook {
 	content := store.Content{Payload: event.Payload, EventType: event.EventType, OrderingKey: event.OrderingKey}
 	return batch.Map(slices.Compact(matching), func(e *webhook.Endpoint) store.NewWebhook {
 		return store.NewWebhook{
-			Content: content, Route: webhook.RouteTo(*e), Destination: webhook.DestinationID(e.ID), Debounce: e.Rules.DebounceFor(event.OrderingKey),
+			Content: content, Route: webhook.RouteTo(*e), Destination: webhook.DestinationID(e.ID),
+			Debounce: e.Rules.DebounceFor(event.OrderingKey),
 		}
 	})
 }

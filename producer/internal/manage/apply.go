@@ -25,7 +25,9 @@ type step struct {
 
 // ApplyEndpoints makes the endpoints what the list says, matching them by name. It checks the whole list first,
 // so a refusal changes nothing. If the database fails halfway, applying the list again does the rest.
-func (m *Manager) ApplyEndpoints(ctx context.Context, caller Caller, list []wire.NewEndpoint, options ApplyOptions) (wire.Applied, error) {
+func (m *Manager) ApplyEndpoints(
+	ctx context.Context, caller Caller, list []wire.NewEndpoint, options ApplyOptions,
+) (wire.Applied, error) {
 	applied := wire.Applied{Changes: []wire.EndpointChange{}}
 	if err := caller.Require(ScopeAdmin); err != nil {
 		return applied, err
@@ -53,7 +55,7 @@ func (m *Manager) ApplyEndpoints(ctx context.Context, caller Caller, list []wire
 	return applied, nil
 }
 
-// narrowToList gives the caller as it sees the one tenant whose endpoints a list has, so that pruning touches no other's.
+// narrowToList narrows the caller to the list's tenant, so that pruning deletes no endpoint of another.
 func (c Caller) narrowToList(list []wire.NewEndpoint) (Caller, error) {
 	named := func(i int) string { return cmp.Or(strings.TrimSpace(list[i].Tenant), c.Tenant) }
 	if len(list) == 0 {
@@ -62,7 +64,7 @@ func (c Caller) narrowToList(list []wire.NewEndpoint) (Caller, error) {
 	tenant := cmp.Or(c.Tenant, named(0))
 	for i := range list {
 		if named(i) != tenant {
-			return c, InList(i, refuse(Invalid, "tenant", "must be that of the whole list, which is %q; keep one file for each tenant", tenant))
+			return c, InList(i, refuse(Invalid, "tenant", "must be the same for the whole list, which has %q; keep one file for each tenant", tenant))
 		}
 	}
 	return c.Narrow(tenant)
@@ -88,7 +90,7 @@ func (m *Manager) planApply(ctx context.Context, caller Caller, list []wire.NewE
 		name := strings.TrimSpace(wanted.Name.Value)
 		switch {
 		case name == "":
-			return nil, InList(i, refuse(Invalid, "name", "is required, since an endpoint is matched by it; give one such as crm"))
+			return nil, InList(i, refuse(Invalid, "name", "is required, because apply finds each endpoint by its name; give one such as crm"))
 		case listed[name]:
 			return nil, InList(i, refuse(Invalid, "name", "is that of an earlier endpoint in the list; choose another"))
 		}
@@ -100,7 +102,8 @@ func (m *Manager) planApply(ctx context.Context, caller Caller, list []wire.NewE
 	}
 	for _, e := range existing {
 		if prune && !listed[e.Name] {
-			steps = append(steps, step{EndpointChange: wire.EndpointChange{Action: wire.Delete, Name: e.Name, ID: e.ID, Fields: []wire.FieldChange{}}})
+			deletion := wire.EndpointChange{Action: wire.Delete, Name: e.Name, ID: e.ID, Fields: []wire.FieldChange{}}
+			steps = append(steps, step{EndpointChange: deletion})
 		}
 	}
 	if owner.MaxEndpoints == 0 {
@@ -109,8 +112,8 @@ func (m *Manager) planApply(ctx context.Context, caller Caller, list []wire.NewE
 	return fitSteps(steps, room)
 }
 
-// fitSteps holds the steps to a tenant's room for more endpoints. Deleting comes last, so that no event
-// falls between an endpoint and the one that replaces it, unless only deleting first makes the room.
+// fitSteps keeps a tenant within its max_endpoints. Deleting usually comes last, so that no event is missed between
+// an endpoint and the one that replaces it. It comes first only if the new endpoints need the room.
 func fitSteps(steps []step, room int) ([]step, error) {
 	byAction := batch.Group(steps, func(s step) wire.Action { return s.Action })
 	switch creates, deletes := len(byAction[wire.Create]), len(byAction[wire.Delete]); {
@@ -136,7 +139,9 @@ func (m *Manager) planStep(ctx context.Context, caller Caller, before webhook.En
 		return s, err
 	}
 	// A masked URL stands only for the stored one, and must still do so when the list is applied again.
-	if given := *s.settings.URL; strings.Contains(given, wire.Masked) && (after.URL != before.URL || given != withoutSecrets(after).URL) {
+	given := *s.settings.URL
+	standsForStored := after.URL == before.URL && given == withoutSecrets(after).URL
+	if strings.Contains(given, wire.Masked) && !standsForStored {
 		return s, refuse(Invalid, "url", "has a masked part, but it or its format is new; give the whole URL")
 	}
 	s.EndpointChange = wire.EndpointChange{Action: wire.Update, Name: after.Name, ID: before.ID, Fields: difference(before, after)}

@@ -58,7 +58,9 @@ func (m *Manager) RetryAll(ctx context.Context, caller Caller, ask wire.BulkRetr
 }
 
 // chooseForRetry notes in the outcome which it chose, and which it left out.
-func chooseForRetry(hooks []webhook.Webhook, known store.Destinations, ask wire.BulkRetry, out *wire.Outcome) (chosen []webhook.Webhook) {
+func chooseForRetry(
+	hooks []webhook.Webhook, known store.Destinations, ask wire.BulkRetry, out *wire.Outcome,
+) (chosen []webhook.Webhook) {
 	for _, w := range hooks {
 		switch to := known[w.Destination()]; {
 		case w.Reason == webhook.Cancelled && ask.SkipCancelled:
@@ -83,12 +85,13 @@ func noteChosen(w webhook.Webhook, dryRun bool, out *wire.Outcome) {
 	if w.InFlight {
 		out.InFlight++
 	}
-	if w.Reason != "" && out.ByReason == nil {
+	if w.Reason == "" {
+		return
+	}
+	if out.ByReason == nil {
 		out.ByReason = map[webhook.Reason]int{}
 	}
-	if w.Reason != "" {
-		out.ByReason[w.Reason]++
-	}
+	out.ByReason[w.Reason]++
 }
 
 // CancelAll fails the unfinished webhooks that pass the filter. It takes the newest first, so none is let out behind a cancelled one.
@@ -96,7 +99,8 @@ func (m *Manager) CancelAll(ctx context.Context, caller Caller, ask wire.Bulk) (
 	if err := caller.RequireKey(ScopeSupport); err != nil {
 		return out, err
 	}
-	search, after, err := parseNarrowFilter(ask.Filter, `would cancel everything; give one such as {"endpoint_id": 3} or {"status": "pending"}`)
+	search, after, err := parseNarrowFilter(ask.Filter,
+		`would cancel everything; give one such as {"endpoint_id": 3} or {"status": "pending"}`)
 	if err != nil {
 		return out, err
 	}
@@ -127,13 +131,14 @@ func parseNarrowFilter(f wire.Filter, otherwise string) (store.Search, store.Pos
 }
 
 // eachMatch gives change the matching rows, without their payloads, a batch at a time. It returns a cursor if time ran out.
-func (m *Manager) eachMatch(ctx context.Context, caller Caller, search store.Search, after store.Position, change func([]webhook.Webhook) error,
+func (m *Manager) eachMatch(
+	ctx context.Context, caller Caller, search store.Search, after store.Position, change func([]webhook.Webhook) error,
 ) (string, error) {
 	return m.walk(ctx, caller, search, after, bulkTime, func(matches []store.Position) (bool, error) {
 		if len(matches) == 0 {
 			return true, nil
 		}
-		hooks, err := m.store.Outlines(ctx, batch.Map(matches, positionID))
+		hooks, err := m.store.Outlines(ctx, store.PositionIDs(matches))
 		if err != nil {
 			return false, err
 		}

@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	keyScopes = []string{ScopePublish, ScopeRead, ScopeSupport, ScopeAdmin}
-	ladder    = []string{ScopeRead, ScopeSupport, ScopeManage, ScopeAdmin}
+	keyScopes    = []string{ScopePublish, ScopeRead, ScopeSupport, ScopeAdmin}
+	nestedScopes = []string{ScopeRead, ScopeSupport, ScopeManage, ScopeAdmin}
 )
 
 // Caller is who asks for a use case. Authenticate gives one; the zero Caller may do nothing.
@@ -57,7 +57,7 @@ func (c Caller) Narrow(named string) (Caller, error) {
 	case tenant == "" || tenant == c.Tenant:
 		return c, nil
 	case !c.IsOperator():
-		return c, refuse(Forbidden, "tenant", "must be left out, or be %s, which is the only one that this key reaches", c.Tenant)
+		return c, refuse(Forbidden, "tenant", "must be left out, or be %s, which is the only tenant that this key may use", c.Tenant)
 	}
 	c.Tenant, c.narrowed = tenant, true
 	return c, nil
@@ -77,8 +77,8 @@ func (c Caller) LogFields() logrus.Fields {
 
 // Has reports whether the caller's scope includes the given one.
 func (c Caller) Has(scope string) bool {
-	if needed := slices.Index(ladder, scope); needed >= 0 {
-		return slices.Index(ladder, c.Scope) >= needed
+	if needed := slices.Index(nestedScopes, scope); needed >= 0 {
+		return slices.Index(nestedScopes, c.Scope) >= needed
 	}
 	return c.Scope == scope || c.Scope == ScopeAdmin
 }
@@ -121,7 +121,7 @@ var errNotInPortal = &ScopeError{Portal: true}
 
 func (e *ScopeError) Error() string {
 	if e.Portal {
-		return "This portal link does not allow that; ask whoever gave you the link."
+		return "This portal link does not allow that; ask the person who gave you the link."
 	}
 	return "This key's scope is " + e.Has + "; use one whose scope is " + e.Needs + "."
 }

@@ -81,7 +81,9 @@ func (m *Manager) DescribedType(ctx context.Context, caller Caller, name string)
 }
 
 // DescribeType sets what is given, for one tenant or for all.
-func (m *Manager) DescribeType(ctx context.Context, caller Caller, name string, d wire.TypeDescription) (t webhook.EventType, err error) {
+func (m *Manager) DescribeType(
+	ctx context.Context, caller Caller, name string, d wire.TypeDescription,
+) (t webhook.EventType, err error) {
 	if err := caller.Require(ScopeAdmin); err != nil {
 		return t, err
 	}

@@ -34,7 +34,9 @@ func newCountCache() *countCache {
 	return &countCache{turn: semaphore.NewWeighted(1), counts: map[counted]count{}}
 }
 
-func (c *countCache) get(ctx context.Context, what counted, read func(context.Context, store.Within, webhook.Status) (int, error)) (int, error) {
+func (c *countCache) get(
+	ctx context.Context, what counted, read func(context.Context, store.Within, webhook.Status) (int, error),
+) (int, error) {
 	if err := c.turn.Acquire(ctx, 1); err != nil {
 		return 0, err
 	}

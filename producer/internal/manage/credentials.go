@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/hookqueue/hookqueue/shared/shape"
@@ -39,31 +38,6 @@ func applyCredentials(s wire.DeliverySettings, c *webhook.Credentials) error {
 }
 
 func orZero[T any](part *T) T { return *cmp.Or(part, new(T)) }
-
-const damagedMask = "is partly the mask; put all eight asterisks back to keep the value, or delete them all and give the new one"
-
-// partOfMask is some of the asterisks, perhaps with something typed before or after them, on one line.
-var partOfMask = regexp.MustCompile(`^(\*{3,}|\*{6,}[^*\n]+|[^*\n]+\*{6,})$`)
-
-// isDamagedMask reports a slip in a field that showed the mask. Saving it would replace a secret with asterisks.
-func isDamagedMask(given string) bool {
-	given = strings.TrimSpace(given)
-	return given != wire.Masked && partOfMask.MatchString(given)
-}
-
-// unmasked is the real value for a masked one that was sent back.
-func unmasked(field, given, old string) (string, error) {
-	switch {
-	case isDamagedMask(given) && old != "":
-		return "", refuse(Invalid, field, damagedMask)
-	case strings.TrimSpace(given) != wire.Masked:
-		return given, nil
-	case old == "":
-		return "", refuse(Invalid, field, "is masked, but the endpoint has none yet; give the real value")
-	default:
-		return old, nil
-	}
-}
 
 func required(field, value, what string) error {
 	if value == "" {
@@ -105,13 +79,4 @@ func changedSignature(s, old webhook.Signature) (_ *webhook.Signature, err error
 	s.Scheme, s.Header = strings.ToLower(strings.TrimSpace(s.Scheme)), strings.TrimSpace(s.Header)
 	s.Secret, err = unmasked("signature.secret", s.Secret, old.Secret)
 	return &s, cmp.Or(err, invalidPart(signature.CheckScheme(s)), atMost("signature.secret", s.Secret, longestSecret))
-}
-
-// invalidPart is invalid for a check whose errors start with the field's name.
-func invalidPart(err error) error {
-	if err == nil {
-		return nil
-	}
-	field, problem, _ := strings.Cut(err.Error(), " ")
-	return refuse(Invalid, field, "%s", problem)
 }

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/hookqueue/hookqueue/shared/batch"
-	"github.com/hookqueue/hookqueue/shared/config"
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 	"github.com/hookqueue/hookqueue/shared/wire"
@@ -54,7 +52,7 @@ func (m *Manager) allEndpoints(ctx context.Context, tenant string) (all []webhoo
 			return nil, err
 		}
 		if slices.ContainsFunc(page, func(e webhook.Endpoint) bool { return e.Credentials == nil }) {
-			return nil, &config.Error{Setting: "ENCRYPTION_KEY", Problem: errors.New("must be the key that the endpoints were stored with")}
+			return nil, store.ErrWrongKey
 		}
 		all = append(all, batch.Keep(page, func(e webhook.Endpoint) bool { return e.Tenant == tenant })...)
 		if len(page) < store.Batch {
@@ -69,6 +67,7 @@ func withoutSecrets(e webhook.Endpoint) webhook.Endpoint {
 	return Caller{Scope: ScopeRead}.viewEndpoint(e)
 }
 
+// declared lists the settings that differ from their defaults.
 func declared(e webhook.Endpoint) wire.Declared {
 	r, c := e.Rules, orZero(e.Credentials)
 	settings := wire.Declared{
@@ -79,11 +78,16 @@ func declared(e webhook.Endpoint) wire.Declared {
 		"timeout_seconds": r.Timeout, "retry_delays_seconds": r.RetryDelays, "debounce_seconds": r.Debounce,
 		"debounce_by": r.DebounceBy, "direct_only": r.DirectOnly, "oauth2": c.OAuth2, "tls": c.TLS, "signature": c.Signature,
 	}
-	maps.DeleteFunc(settings, func(_ string, value any) bool {
-		v := reflect.ValueOf(value)
-		return v.IsZero() || (v.Kind() == reflect.Map || v.Kind() == reflect.Slice) && v.Len() == 0
-	})
+	maps.DeleteFunc(settings, func(_ string, value any) bool { return isEmpty(value) })
 	return settings
+}
+
+func isEmpty(value any) bool {
+	v := reflect.ValueOf(value)
+	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
+		return v.Len() == 0
+	}
+	return v.IsZero()
 }
 
 // difference compares the real values, and shows the masked ones.

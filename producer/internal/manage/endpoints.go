@@ -82,12 +82,14 @@ func (m *Manager) CreateEndpoint(ctx context.Context, caller Caller, wanted wire
 	}
 	stored, err := m.findEndpoint(ctx, caller, id)
 	if err == nil && wanted.IdempotencyKey != "" && len(difference(stored, e)) > 0 {
-		return webhook.Endpoint{}, refuse(Conflict, "idempotency_key", "was used for endpoint %d, whose settings differ; change that one, or start anew", id)
+		return webhook.Endpoint{}, refuse(Conflict, "idempotency_key",
+			"was used for endpoint %d, which has other settings; change that endpoint, or use a new key", id)
 	}
 	return stored, err
 }
 
-var errTooManyEndpoints = refuse(Invalid, "max_endpoints", "of this tenant allows no more; delete an endpoint, or ask the operator to raise it")
+var errTooManyEndpoints = refuse(Invalid, "max_endpoints",
+	"of this tenant allows no more; delete an endpoint, or ask the operator to raise it")
 
 func notSaved(err error) error {
 	switch {
@@ -110,7 +112,9 @@ func (m *Manager) mayChange(ctx context.Context, caller Caller, id int64) error 
 }
 
 // ChangeEndpoint sets what is given, and leaves the rest. A new URL applies to the webhooks that still wait.
-func (m *Manager) ChangeEndpoint(ctx context.Context, caller Caller, id int64, settings wire.EndpointSettings) (webhook.Endpoint, error) {
+func (m *Manager) ChangeEndpoint(
+	ctx context.Context, caller Caller, id int64, settings wire.EndpointSettings,
+) (webhook.Endpoint, error) {
 	return m.changeEndpoint(ctx, caller, id, func(ctx context.Context, id int64) error {
 		change, err := m.prepare(ctx, caller, settings)
 		if err != nil {
@@ -131,7 +135,9 @@ func (m *Manager) ResumeEndpoint(ctx context.Context, caller Caller, id int64) (
 }
 
 // changeEndpoint gives the endpoint as it is afterwards, with its credentials concealed.
-func (m *Manager) changeEndpoint(ctx context.Context, caller Caller, id int64, change func(context.Context, int64) error) (webhook.Endpoint, error) {
+func (m *Manager) changeEndpoint(
+	ctx context.Context, caller Caller, id int64, change func(context.Context, int64) error,
+) (webhook.Endpoint, error) {
 	if err := m.mayChange(ctx, caller, id); err != nil {
 		return webhook.Endpoint{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
@@ -22,7 +21,7 @@ func (m *Manager) Erase(ctx context.Context, caller Caller, ask wire.Bulk) (rece
 		return receipt, err
 	}
 	if ask.MaxID != 0 {
-		return receipt, refuse(Invalid, "max_id", "says nothing of events, and would leave them; use until in its place")
+		return receipt, refuse(Invalid, "max_id", "does not apply to events, so they would not be erased; use until instead")
 	}
 	var pastWebhooks bool
 	ask.Cursor, pastWebhooks = strings.CutPrefix(ask.Cursor, amongEvents)
@@ -38,14 +37,15 @@ func (m *Manager) Erase(ctx context.Context, caller Caller, ask wire.Bulk) (rece
 		receipt.NextCursor, err = e.webhooks(ctx, after)
 		after = store.Position{}
 	}
-	if err == nil && receipt.NextCursor == "" && search.Status == "" && search.EndpointID == 0 && search.OfWebhooks == (store.OfWebhooks{}) {
+	eventsCanMatch := search.Status == "" && search.EndpointID == 0 && search.OfWebhooks == (store.OfWebhooks{})
+	if err == nil && receipt.NextCursor == "" && eventsCanMatch {
 		receipt.NextCursor, err = e.events(ctx, after)
 	}
 	if err == nil && !ask.DryRun {
 		err = m.store.Scrub(ctx)
 	}
 	if errors.Is(err, store.ErrStillInLog) {
-		err = refuse(NotNow, "filter", "matches nothing any more, but %v; ask again", err)
+		err = refuse(NotNow, "filter", "matches nothing any more, but %v; repeat the request", err)
 	}
 	receipt.Count, receipt.Attempts, receipt.Events = e.total.Webhooks, e.total.Attempts, e.total.Events
 	return receipt, cmp.Or(err, e.left.refusal(receipt.Count, "erased"))
@@ -87,12 +87,15 @@ func (e *erasure) events(ctx context.Context, after store.Position) (cursor stri
 	return cursor, err
 }
 
-func (e *erasure) over(ctx context.Context, search store.Search, after store.Position, erase func([]int64) (store.Erased, error)) (string, error) {
-	return e.walk(ctx, e.caller, search, after, max(time.Until(e.deadline), time.Second), func(matches []store.Position) (bool, error) {
+func (e *erasure) over(
+	ctx context.Context, search store.Search, after store.Position, erase func([]int64) (store.Erased, error),
+) (string, error) {
+	budget := max(time.Until(e.deadline), time.Second)
+	return e.walk(ctx, e.caller, search, after, budget, func(matches []store.Position) (bool, error) {
 		if len(matches) == 0 {
 			return true, nil
 		}
-		erased, err := erase(batch.Map(matches, positionID))
+		erased, err := erase(store.PositionIDs(matches))
 		e.total.Add(erased)
 		return true, e.left.note(err)
 	})

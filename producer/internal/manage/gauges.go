@@ -12,9 +12,9 @@ import (
 
 var (
 	webhooksGauge  = prometheus.NewDesc("hookqueue_webhooks", "Rows by status, counted up to 100,000.", []string{"status"}, nil)
-	oldestDueGauge = prometheus.NewDesc("hookqueue_oldest_due_seconds", "How long the longest-due row has waited.", nil, nil)
-	stalledGauge   = prometheus.NewDesc("hookqueue_stalled_seconds", "How long work has been due while nothing moved.", nil, nil)
-	downGauge      = prometheus.NewDesc("hookqueue_destinations_down", "Destinations whose breaker is open.", nil, nil)
+	oldestDueGauge = prometheus.NewDesc("hookqueue_oldest_due_seconds", "How long the oldest due webhook has waited.", nil, nil)
+	stalledGauge   = prometheus.NewDesc("hookqueue_stalled_seconds", "How long webhooks have been due while no consumer sent any.", nil, nil)
+	downGauge      = prometheus.NewDesc("hookqueue_destinations_down", "Destinations that are down.", nil, nil)
 	consumersGauge = prometheus.NewDesc("hookqueue_consumers", "Live consumers.", nil, nil)
 )
 
@@ -42,7 +42,8 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	if stalled, err := g.manager.stalled(ctx, b.Consumers); err == nil {
 		out <- prometheus.MustNewConstMetric(stalledGauge, prometheus.GaugeValue, stalled.Seconds())
 	}
-	for status, count := range map[webhook.Status]int{webhook.Pending: b.Pending, webhook.Processing: b.Processing, webhook.Failed: b.Failed} {
+	counts := map[webhook.Status]int{webhook.Pending: b.Pending, webhook.Processing: b.Processing, webhook.Failed: b.Failed}
+	for status, count := range counts {
 		out <- prometheus.MustNewConstMetric(webhooksGauge, prometheus.GaugeValue, float64(count), string(status))
 	}
 	out <- prometheus.MustNewConstMetric(oldestDueGauge, prometheus.GaugeValue, b.OldestDue.Seconds())

@@ -8,8 +8,6 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/wire"
@@ -19,17 +17,7 @@ const (
 	keyPrefix = "hqk_"
 	// tenantKeyPrefix marks a token that the first release must not find, since it would let that key reach every tenant.
 	tenantKeyPrefix = keyPrefix + "t_"
-	// keyCacheTime is how long another producer may still take a key that was revoked.
-	keyCacheTime = 2 * time.Second
 )
-
-// keyCache spares each request a query. It holds only keys that exist, so it cannot be flooded.
-type keyCache = sync.Map
-
-type cachedKey struct {
-	caller Caller
-	until  time.Time
-}
 
 // Authenticate finds whose token this is. It gives store.ErrNotFound for nobody's.
 func (m *Manager) Authenticate(ctx context.Context, token string) (Caller, error) {
@@ -40,13 +28,7 @@ func (m *Manager) Authenticate(ctx context.Context, token string) (Caller, error
 	if !strings.HasPrefix(token, keyPrefix) {
 		return Caller{}, store.ErrNotFound
 	}
-	if cached, found := m.keys.Load(hash); found && time.Now().Before(cached.(cachedKey).until) {
-		return cached.(cachedKey).caller, nil
-	}
-	key, err := m.store.Key(ctx, hash)
-	if err == nil {
-		m.keys.Store(hash, cachedKey{callerOf(key), time.Now().Add(keyCacheTime)})
-	}
+	key, err := m.keys.get(hash, func() (store.Key, error) { return m.store.Key(ctx, hash) })
 	return callerOf(key), err
 }
 
@@ -57,7 +39,7 @@ func (m *Manager) CreateKey(ctx context.Context, caller Caller, wanted wire.NewK
 	}
 	key := store.Key{Name: strings.TrimSpace(wanted.Name), Scope: wanted.Scope}
 	if key.Name == "" || len(key.Name) > 255 {
-		return store.Key{}, "", refuse(Invalid, "name", "must say, in up to 255 bytes, who holds the key, such as shop.example.com")
+		return store.Key{}, "", refuse(Invalid, "name", "must have 1 to 255 bytes, and say who uses the key, such as shop.example.com")
 	}
 	if !slices.Contains(keyScopes, key.Scope) {
 		return store.Key{}, "", refuse(Invalid, "scope", "must be publish, read, support or admin")

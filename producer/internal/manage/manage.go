@@ -3,9 +3,7 @@
 package manage
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"sync"
 
 	"github.com/hookqueue/hookqueue/producer/internal/admission"
 	"github.com/hookqueue/hookqueue/producer/internal/intake"
@@ -28,9 +26,9 @@ type Manager struct {
 	shaper    *shape.Shaper
 
 	adminHash string
-	keys      keyCache
-	tenants   tenantCache
-	quotas    quotas
+	keys      recent[store.Key]
+	tenants   recent[webhook.Tenant]
+	quotas    sync.Map // an *allowance for each tenant that has a publish_rate
 	queues    queueCache
 	counts    *countCache
 }
@@ -48,71 +46,3 @@ func (m *Manager) Close() { m.shaper.Close() }
 
 // Loaded reports whether the tables have been found in order. Until then, no use case can succeed.
 func (m *Manager) Loaded() bool { return m.store.Loaded() }
-
-// Objection is the kind of a refusal.
-type Objection int
-
-// The objections.
-const (
-	Invalid Objection = iota
-	TooLarge
-	Conflict
-	Forbidden
-	NotNow // the same request may succeed later
-)
-
-// Refusal is a request that will not succeed as it stands. It reads as a sentence that starts with the field.
-type Refusal struct { //nolint:errname // It is an answer to a person, which pages show as such.
-	Objection Objection
-	Field     string
-	Problem   string
-}
-
-func (r *Refusal) Error() string { return r.Field + " " + r.Problem }
-
-func refuse(objection Objection, field, format string, args ...any) error {
-	return &Refusal{objection, field, fmt.Sprintf(format, args...)}
-}
-
-// invalid lays a check's error, if there is one, at a field's door.
-func invalid(field string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return refuse(Invalid, field, "%v", err)
-}
-
-func atMost(field, value string, limit int) error {
-	if len(value) > limit {
-		return refuse(Invalid, field, "is %d bytes long; shorten it to %d", len(value), limit)
-	}
-	return nil
-}
-
-// target reads a URL, and checks that the table can hold it.
-func (m *Manager) target(raw string) (webhook.Target, error) {
-	if raw == "" {
-		return webhook.Target{}, refuse(Invalid, "url", "is required; give one such as https://example.com/hook")
-	}
-	if err := atMost("url", raw, webhook.MaxURL); err != nil {
-		return webhook.Target{}, err
-	}
-	target, err := webhook.ParseTarget(raw)
-	if err != nil {
-		return target, invalid("url", err)
-	}
-	encoded := target.String()
-	if limits := m.store.Limits(); len(encoded) > limits.URL && limits.URL < webhook.MaxURL {
-		cure := cmp.Or(limits.URLObstacle, "run `hookqueue migrate` to widen the column")
-		return target, refuse(Invalid, "url", "is longer than the table's %d characters; %s", limits.URL, cure)
-	}
-	return target, atMost("url", encoded, webhook.MaxURL)
-}
-
-// refusedBy turns the database's objection to a value into ours. Its own words may quote the value.
-func refusedBy(field string, err error) error {
-	if errors.Is(err, store.ErrRefused) {
-		return refuse(Invalid, field, "holds something that the database cannot store; `hookqueue doctor` checks its character set and packet size")
-	}
-	return err
-}

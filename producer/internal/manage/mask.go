@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/hookqueue/hookqueue/shared/shape"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
@@ -24,7 +23,7 @@ var (
 // maskURL hides a URL's password, its query's values, and the path of a chat's incoming webhook.
 func maskURL(raw string) string { return maskURLOf(raw, false) }
 
-// maskURLOf can hide the path on any host, such as that of a chat server of one's own which takes Slack's format.
+// maskURLOf with secretPath hides the path on any host. A self-hosted chat server may take Slack's format too.
 func maskURLOf(raw string, secretPath bool) string {
 	scheme := schemePart.FindString(raw)
 	user, rest := maskUser(raw[len(scheme):])
@@ -82,10 +81,4 @@ func maskURLsIn(text string, secretPath bool) string {
 	return urlInText.ReplaceAllStringFunc(text, func(url string) string { return maskURLOf(url, secretPath) })
 }
 
-func isChat(e *webhook.Endpoint) bool {
-	if e == nil {
-		return false
-	}
-	format := shape.Format(e.Rules.Format)
-	return format == shape.Slack || format == shape.Discord || format == shape.Teams
-}
+func isChat(e *webhook.Endpoint) bool { return e != nil && e.Rules.IsChat() }

@@ -15,7 +15,7 @@ import (
 func checkNoWider(before, after webhook.Endpoint) error {
 	const ask = "; only whoever gave you this link can widen it"
 	if before.Name != after.Name { // A file finds the endpoint by it, and a name in use would tell of another endpoint.
-		return refuse(Forbidden, "name", "can be changed only by whoever gave you this link")
+		return refuse(Forbidden, "name", "can be changed only by the person who gave you this link")
 	}
 	if before.Rules.DirectOnly && !after.Rules.DirectOnly {
 		return refuse(Forbidden, "direct_only", "must stay on"+ask)

@@ -65,7 +65,7 @@ func checkOAuth2(o webhook.OAuth2) error {
 		params.WriteString(name + value)
 	}
 	return cmp.Or(
-		required("oauth2.client_id", o.ClientID, "the id that the token server knows this client by"),
+		required("oauth2.client_id", o.ClientID, "the client's id at the token server"),
 		required("oauth2.client_secret", o.ClientSecret, "the secret that goes with client_id"),
 		atMost("oauth2.scopes", strings.Join(o.Scopes, " "), longestSecret),
 		atMost("oauth2.params", params.String(), longestSecret))

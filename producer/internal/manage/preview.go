@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hookqueue/hookqueue/shared/config"
 	"github.com/hookqueue/hookqueue/shared/signature"
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/webhook"
@@ -30,9 +29,7 @@ func (m *Manager) Preview(ctx context.Context, caller Caller, id int64, trial wi
 		return wire.Preview{}, err
 	}
 	if e.Credentials == nil {
-		return wire.Preview{}, &config.Error{
-			Setting: "ENCRYPTION_KEY", Problem: errors.New("must be the key that this endpoint was stored with"),
-		}
+		return wire.Preview{}, store.ErrWrongKey
 	}
 	return m.preview(ctx, caller, e, trial)
 }
@@ -54,7 +51,7 @@ func (m *Manager) preview(ctx context.Context, caller Caller, e webhook.Endpoint
 	if err != nil {
 		return wire.Preview{}, err
 	}
-	shown, err := m.rehearse(ctx, e, event)
+	shown, err := m.previewRequest(ctx, e, event)
 	shown.Subscribed, shown.PassesFilter = e.Subscribes(event.Type), e.Filter.Matches(webhook.Decode(event.Payload))
 	return shown, err
 }
@@ -67,7 +64,7 @@ func (m *Manager) trialEvent(ctx context.Context, caller Caller, t wire.Trial) (
 		problem := cmp.Or(invalid("type", webhook.CheckEventType(t.Type)), m.checkContent(wire.Content{Payload: t.Payload}))
 		return webhook.Event{Type: t.Type, Payload: t.Payload}, problem
 	case t.Type != "" || t.Payload != nil:
-		return webhook.Event{}, refuse(Invalid, "event_id", "takes the place of type and payload; give it or them")
+		return webhook.Event{}, refuse(Invalid, "event_id", "takes the place of type and payload; give event_id alone, or type and payload")
 	}
 	event, err := m.findEvent(ctx, caller, t.EventID)
 	switch {

@@ -32,9 +32,6 @@ func (e *RateError) Error() string {
 	return fmt.Sprintf("This tenant's publish_rate is %g a second, and is used up; send this again in %d s.", e.Rate, e.RetryAfter())
 }
 
-// quotas has an *allowance for each tenant with a rate.
-type quotas = sync.Map
-
 // withinRate says how many of n items a tenant may publish now. Unless that is all of them, the error says why.
 func (m *Manager) withinRate(ctx context.Context, tenant string, n int) (allowed int, err error) {
 	if tenant == "" {

@@ -52,7 +52,7 @@ func checkRetry(hook webhook.Webhook, to webhook.Destination, url, ifVersion str
 	case url == "" && to.ID == 0:
 		return refuse(Conflict, "url", "cannot be requested; retry to a corrected URL")
 	case url == "" && to.Deleted():
-		return refuse(Conflict, "endpoint_id", "names an endpoint that was deleted; to send the webhook all the same, retry to a URL")
+		return refuse(Conflict, "endpoint_id", "names an endpoint that was deleted; to send the webhook anyway, retry to a URL")
 	default:
 		return nil
 	}
@@ -62,7 +62,8 @@ func changedSince(hook webhook.Webhook) error {
 	return refuse(Conflict, "status", "has changed since you looked, and is now %s; look again before you retry", hook.Status)
 }
 
-// correctedURL is empty for the URL that a webhook has from its endpoint, with which it would leave its endpoint and that endpoint's secret.
+// correctedURL is empty if the given URL is just that of the webhook's endpoint.
+// Taken as a correction, it would part the webhook from its endpoint, and so from the endpoint's secret.
 func (m *Manager) correctedURL(hook webhook.Webhook, to webhook.Destination, given string) (string, error) {
 	if given == "" {
 		return "", nil

@@ -67,7 +67,9 @@ func (m *Manager) Webhooks(ctx context.Context, caller Caller, filter wire.Filte
 }
 
 // nextPage searches until it has one match more than the page holds, or its time is over.
-func (m *Manager) nextPage(ctx context.Context, caller Caller, search store.Search, after store.Position, limit int) (Page[store.Position], error) {
+func (m *Manager) nextPage(
+	ctx context.Context, caller Caller, search store.Search, after store.Position, limit int,
+) (Page[store.Position], error) {
 	var found []store.Position
 	rest, err := m.walk(ctx, caller, search, after, searchTime, func(matches []store.Position) (bool, error) {
 		found = append(found, matches...)
@@ -82,7 +84,7 @@ func (m *Manager) nextPage(ctx context.Context, caller Caller, search store.Sear
 }
 
 func (m *Manager) webhooksAt(ctx context.Context, caller Caller, rows []store.Position) ([]webhook.Webhook, error) {
-	hooks, err := m.store.Webhooks(ctx, batch.Map(rows, positionID))
+	hooks, err := m.store.Webhooks(ctx, store.PositionIDs(rows))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +107,7 @@ func (m *Manager) walk(ctx context.Context, caller Caller, search store.Search, 
 		if err != nil {
 			return "", err
 		}
-		matching, err := m.store.Matching(ctx, search, batch.Map(rows, positionID))
+		matching, err := m.store.Matching(ctx, search, store.PositionIDs(rows))
 		if err != nil {
 			return "", err
 		}
@@ -124,5 +126,3 @@ func (m *Manager) walk(ctx context.Context, caller Caller, search store.Search, 
 	}
 	return cursor(after), nil
 }
-
-func positionID(at store.Position) int64 { return at.ID }

@@ -18,7 +18,7 @@ const (
 )
 
 // ErrEditedSince refuses a change that would undo another.
-var ErrEditedSince = refuse(Conflict, "if_version", "is not the endpoint's: somebody has changed it since you looked; read it again")
+var ErrEditedSince = refuse(Conflict, "if_version", "is older than the endpoint: somebody has changed it since you looked; read it again")
 
 // prepare does the slow part of checking some settings, and gives the change that saves them.
 func (m *Manager) prepare(ctx context.Context, caller Caller, s wire.EndpointSettings) (func(*webhook.Endpoint) error, error) {
@@ -91,22 +91,6 @@ func set[T any](field, given *T) {
 	if given != nil {
 		*field = *given
 	}
-}
-
-func unmask(field string, given, old map[string]string) (map[string]string, error) {
-	for name, value := range given {
-		if isDamagedMask(value) && old[name] != "" {
-			return nil, refuse(Invalid, field, "has a value for %q that "+damagedMask, name)
-		}
-		if value != wire.Masked {
-			continue
-		}
-		var known bool
-		if given[name], known = old[name]; !known {
-			return nil, refuse(Invalid, field, "has a masked value for %q, which the endpoint does not have yet; give the real value", name)
-		}
-	}
-	return given, nil
 }
 
 func checkName(name string) error {

@@ -63,7 +63,9 @@ func (c Caller) requireOperator(tenant string) error {
 }
 
 // PutTenant makes a tenant, or sets what is given on the one that has the id. Only a new one comes with its secret.
-func (m *Manager) PutTenant(ctx context.Context, caller Caller, id string, s wire.TenantSettings) (t webhook.Tenant, created bool, err error) {
+func (m *Manager) PutTenant(
+	ctx context.Context, caller Caller, id string, s wire.TenantSettings,
+) (t webhook.Tenant, created bool, err error) {
 	if err := caller.requireOperator(id); err != nil {
 		return t, false, err
 	}
@@ -119,7 +121,7 @@ func (m *Manager) TenantContents(ctx context.Context, caller Caller, id string) 
 }
 
 // ErrStillDeleting means that time ran out. The tenant stays, without its keys, until all its rows are gone.
-var ErrStillDeleting = refuse(NotNow, "tenant", "has so many webhooks that only some are deleted so far; ask again to go on")
+var ErrStillDeleting = refuse(NotNow, "tenant", "has many webhooks, and only some are deleted so far; repeat the request to delete the rest")
 
 // DeleteTenant deletes it with all that it owns. Its waiting webhooks are not sent.
 func (m *Manager) DeleteTenant(ctx context.Context, caller Caller, id string) error {

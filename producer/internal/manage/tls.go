@@ -21,7 +21,7 @@ func changedTLS(t, old webhook.TLS) (_ *webhook.TLS, err error) {
 		return nil, nil //nolint:nilnil // The empty object clears the setting.
 	}
 	if privateKey.MatchString(t.CA) {
-		return nil, refuse(Invalid, "tls.ca", "holds a private key; give only the authorities' certificates")
+		return nil, refuse(Invalid, "tls.ca", "holds a private key; give only CA certificates")
 	}
 	t.Certificate = privateKey.ReplaceAllString(t.Certificate, "")
 	t.Key, err = unmasked("tls.key", t.Key, old.Key)

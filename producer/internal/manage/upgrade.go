@@ -13,6 +13,12 @@ import (
 // and a tenant's webhooks as the installation's own.
 type oldConsumers []store.Consumer
 
+// newerFields are the settings that they do not know. Only producers read name and direct_only, so those are left out.
+var newerFields = []string{
+	"method", "format", "script", "success", "success_statuses", "final_statuses", "timeout_seconds", "retry_delays_seconds",
+	"debounce_seconds", "debounce_by", "oauth2", "tls", "signature",
+}
+
 func (m *Manager) oldConsumers(ctx context.Context) (oldConsumers, error) {
 	live, err := m.store.Consumers(ctx)
 	return batch.Keep(live, store.Consumer.FirstRelease), err
@@ -23,10 +29,10 @@ func (old oldConsumers) allow(caller Caller, before, after webhook.Endpoint) err
 	if len(old) == 0 {
 		return nil
 	}
-	was := deliveryFields(before)
-	for i, field := range deliveryFields(after) {
-		if !isEmpty(field.value) && !reflect.DeepEqual(field.value, was[i].value) {
-			return old.refusal(caller, field.name)
+	was, is := declared(before), declared(after)
+	for _, field := range newerFields {
+		if value, isSet := is[field]; isSet && !reflect.DeepEqual(value, was[field]) {
+			return old.refusal(caller, field)
 		}
 	}
 	return nil
@@ -38,29 +44,6 @@ func (old oldConsumers) refusal(caller Caller, field string) error {
 	if caller.IsOperator() {
 		which = "the consumer on " + old[0].Host
 	}
-	return refuse(Conflict, field, "cannot be used while %s runs an older version, which would ignore it; upgrade or stop that consumer", which)
-}
-
-type deliveryField struct {
-	name  string
-	value any
-}
-
-// deliveryFields leaves out name and direct_only, which only producers read.
-func deliveryFields(e webhook.Endpoint) []deliveryField {
-	r, c := e.Rules, e.Credentials
-	return []deliveryField{
-		{"method", r.Method}, {"format", r.Format}, {"script", c.Script}, {"success", r.Success}, {"final_statuses", r.FinalStatuses},
-		{"timeout_seconds", r.Timeout}, {"retry_delays_seconds", r.RetryDelays}, {"debounce_seconds", r.Debounce},
-		{"debounce_by", r.DebounceBy}, {"success_statuses", r.SuccessStatuses},
-		{"oauth2", c.OAuth2}, {"tls", c.TLS}, {"signature", c.Signature},
-	}
-}
-
-func isEmpty(value any) bool {
-	v := reflect.ValueOf(value)
-	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
-		return v.Len() == 0
-	}
-	return v.IsZero()
+	return refuse(Conflict, field,
+		"cannot be used while %s runs an older version, which would ignore it; upgrade or stop that consumer", which)
 }

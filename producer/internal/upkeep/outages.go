@@ -72,7 +72,7 @@ func (o Outages) candidates(ctx context.Context, d webhook.Destination) ([]store
 			return others, err
 		}
 	}
-	return o.Store.ProbeCandidates(ctx, d.ID, o.Publisher.Patience())
+	return o.Store.ProbeCandidates(ctx, d.ID, o.Publisher.ClaimTimeout())
 }
 
 // chooseProbe takes any candidate, but not the last probe again if there is another. It gives a zero row for none.

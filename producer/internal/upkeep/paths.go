@@ -22,7 +22,7 @@ func (o Outages) bringOtherPathsForward(ctx context.Context, d webhook.Destinati
 	if err != nil {
 		return nil, err
 	}
-	sample, err := o.Store.Due(ctx, store.Counts{d.ID: pathSample}, o.Publisher.Patience())
+	sample, err := o.Store.Due(ctx, store.Counts{d.ID: pathSample}, o.Publisher.ClaimTimeout())
 	if err != nil {
 		return nil, err
 	}

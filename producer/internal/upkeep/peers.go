@@ -21,19 +21,19 @@ const (
 
 // Peers writes this producer's heartbeat, and tells the log when the processes do not belong together.
 type Peers struct {
-	Me       store.Process
-	Store    *store.Store
-	Log      logrus.FieldLogger
-	Audience *admission.Audience
+	Me         store.Process
+	Store      *store.Store
+	Log        logrus.FieldLogger
+	QueueWatch *admission.QueueWatch
 
-	strangersSince time.Time
-	reported       []string
+	foreignSince time.Time // since when the queue has had more consumers than this database
+	reported     []string
 }
 
 // Pass logs each problem when it begins.
 func (p *Peers) Pass(ctx context.Context) (time.Duration, error) {
 	if err := p.Store.Heartbeat(ctx, p.Me, 2*peersPause); err != nil {
-		p.strangersSince = time.Time{}
+		p.foreignSince = time.Time{}
 		return 0, err
 	}
 	processes, err := p.Store.Processes(ctx)
@@ -41,13 +41,13 @@ func (p *Peers) Pass(ctx context.Context) (time.Duration, error) {
 		return 0, err
 	}
 	pause, problems := peersPause, store.Disagreements(processes)
-	subscribed, ours := p.Audience.Consumers(), len(store.ConsumersAmong(processes))
+	subscribed, ours := p.QueueWatch.Consumers(), len(store.ConsumersAmong(processes))
 	switch {
 	case subscribed <= ours:
-		p.strangersSince = time.Time{}
-	case p.strangersSince.IsZero():
-		p.strangersSince, pause = time.Now(), settleTime
-	case time.Since(p.strangersSince) < settleTime:
+		p.foreignSince = time.Time{}
+	case p.foreignSince.IsZero():
+		p.foreignSince, pause = time.Now(), settleTime
+	case time.Since(p.foreignSince) < settleTime:
 		pause = settleTime
 	default:
 		problems = append(problems, fmt.Sprintf("the delivery queue has %d consumers, but %d work on this database; "+

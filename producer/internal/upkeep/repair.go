@@ -39,7 +39,9 @@ type Repairer struct {
 }
 
 // NewRepairer makes one.
-func NewRepairer(cfg config.Config, log logrus.FieldLogger, st *store.Store, poller *admission.Poller, publisher *admission.Publisher) *Repairer {
+func NewRepairer(
+	cfg config.Config, log logrus.FieldLogger, st *store.Store, poller *admission.Poller, publisher *admission.Publisher,
+) *Repairer {
 	leases := &leaseWatch{store: st, lease: cfg.Lease}
 	walk := &walk{policy: cfg.Policy(), log: log, store: st, stepRest: stepRest * cfg.PollInterval, roundRest: cfg.Lease / 6}
 	processing := func(d store.Damage) bool { return d.Processing }
@@ -96,7 +98,7 @@ func republish(ctx context.Context, st *store.Store, publisher *admission.Publis
 	if !publisher.Up() {
 		return 0, nil
 	}
-	rows, err := st.RenewUnclaimed(ctx, publisher.Patience())
+	rows, err := st.RenewUnclaimed(ctx, publisher.ClaimTimeout())
 	publisher.Repost(rows)
 	return len(rows), err
 }

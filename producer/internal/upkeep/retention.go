@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/loop"
 	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/webhook"
@@ -49,7 +48,7 @@ func (r Retention) expire(ctx context.Context, scope store.Scope) error {
 		if err != nil {
 			return err
 		}
-		if _, err := r.Store.Expire(ctx, batch.Map(page, positionID)); err != nil || len(page) < store.Batch {
+		if _, err := r.Store.Expire(ctx, store.PositionIDs(page)); err != nil || len(page) < store.Batch {
 			return err
 		}
 		after = page[len(page)-1]

@@ -64,7 +64,7 @@ func (w *walk) mendNextPage(ctx context.Context) (int, error) {
 	if len(page) == store.Batch {
 		w.after = page[len(page)-1]
 	}
-	rows, err := w.store.Waiting(ctx, batch.Map(page, positionID))
+	rows, err := w.store.Waiting(ctx, store.PositionIDs(page))
 	if err != nil || len(rows) == 0 {
 		return 0, err
 	}
@@ -118,5 +118,3 @@ func (w *walk) mend(ctx context.Context, found findings) (mended int, err error)
 	_, err = w.store.Advance(ctx, found.parked)
 	return mended, err
 }
-
-func positionID(at store.Position) int64 { return at.ID }

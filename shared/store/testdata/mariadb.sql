@@ -79,8 +79,9 @@ WHERE id IN (:ids) AND ticket IN (:tickets) AND holder IN (0, :fence + id) AND C
 
 -- claimIncidentsIfFree
 UPDATE `wp_webhook_incidents` SET holder = :holder, lease_until = (TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01',
-		UTC_TIMESTAMP(3)) DIV 1000) + :lease WHERE audience = :audience AND id <= :newest
-		AND lease_until <= (TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)
+		UTC_TIMESTAMP(3)) DIV 1000) + :lease
+WHERE audience = :audience AND id <= :newest AND lease_until <= (TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01',
+		UTC_TIMESTAMP(3)) DIV 1000)
 
 -- closeBreaker
 UPDATE `wp_webhook_destinations` SET down_since = 0, strikes = NULL, visit_at = (TIMESTAMPDIFF(MICROSECOND,
@@ -286,7 +287,8 @@ WHERE id IN (:ids)
 
 -- forgetHealth
 UPDATE `wp_webhook_destinations` SET name = NULL, down_since = 0, failing_since = 0, streak_since = 0, strikes = NULL,
-		visit_at = (TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000) WHERE id = :id
+		visit_at = (TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)
+WHERE id = :id
 
 -- forgetType
 DELETE FROM `wp_webhook_types` WHERE tenant = :tenant AND type = :type
@@ -435,7 +437,7 @@ SELECT id, COALESCE(LENGTH(CAST(payload AS BINARY)), 0) FROM `wp_webhook_queue` 
 
 -- mergeIfDebouncing
 UPDATE `wp_webhook_queue` FORCE INDEX (PRIMARY) SET status = 'completed', reason = 'merged', next_attempt_at = NULL,
-		destination = 0, line = -ABS(line), parked = 0
+	destination = 0, line = -ABS(line), parked = 0
 WHERE id IN (:ids) AND status = 'pending' AND parked = 2
 
 -- moveToBackIfDue
@@ -523,8 +525,8 @@ WHERE id IN (:ids)
 
 -- restartHealth
 UPDATE `wp_webhook_destinations` SET failing_since = CASE WHEN failing_since = 0 THEN 0 ELSE (TIMESTAMPDIFF(MICROSECOND,
-		DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000) END, streak_since = 0, strikes = NULL, visit_at = (TIMESTAMPDIFF(MICROSECOND,
-		DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)
+		DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000) END,
+	streak_since = 0, strikes = NULL, visit_at = (TIMESTAMPDIFF(MICROSECOND, DATE'1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)
 WHERE id = :id
 
 -- resumeIfPaused
@@ -575,7 +577,8 @@ WHERE status = 'pending' AND parked = 0 AND destination = :id AND next_attempt_a
 -- selectAttempts
 SELECT queue_id, number, kind, counted, started_ms, duration_ms * 1000000, COALESCE(status_code, 0), COALESCE(error, ''),
 		COALESCE(response, ''), COALESCE(url, ''), COALESCE(exchange, '') FROM `wp_webhook_attempts` WHERE queue_id = :id
-		AND nonce = (SELECT nonce FROM `wp_webhook_queue` WHERE id = :id) ORDER BY started_ms, number
+		AND nonce = (SELECT nonce FROM `wp_webhook_queue` WHERE id = :id)
+ORDER BY started_ms, number
 
 -- selectBackingOff
 SELECT id FROM `wp_webhook_queue` FORCE INDEX (`hookqueue_due`)
@@ -692,8 +695,8 @@ SELECT DISTINCT e.id FROM `wp_webhook_queue` q FORCE INDEX (PRIMARY) JOIN `wp_we
 
 -- selectEvents
 SELECT id, hookqueue_tenant, type, SUBSTR(CAST(payload AS BINARY), 1, :largest + 1), COALESCE(ordering_key, ''),
-		REPLACE(status, 'fanning_out', 'pending'), COALESCE(reason, ''),
-	1000 * IF(created_at BETWEEN '1971-01-01' AND '2038-01-01', FLOOR(UNIX_TIMESTAMP(created_at)),
+		REPLACE(status, 'fanning_out', 'pending'),
+	COALESCE(reason, ''), 1000 * IF(created_at BETWEEN '1971-01-01' AND '2038-01-01', FLOOR(UNIX_TIMESTAMP(created_at)),
 		UNIX_TIMESTAMP() + TIMESTAMPDIFF(SECOND, NOW(), created_at)), hookqueue_last_endpoint, COALESCE(hookqueue_trace, '')
 FROM `wp_webhook_events` WHERE id IN (:ids) ORDER BY id
 
@@ -970,6 +973,9 @@ GROUP BY type ORDER BY type LIMIT :limit
 -- selectServer
 SELECT @@hostname, @@port, @@server_id
 
+-- selectSizes
+SELECT id, payload_size, COALESCE(ordering_key, '') FROM `wp_webhook_queue` FORCE INDEX (PRIMARY) WHERE id IN (:ids)
+
 -- selectStrays
 SELECT id FROM `wp_webhook_queue` FORCE INDEX (`hookqueue_due`)
 WHERE status = 'processing' AND (lease_until = 0 OR holder = 0 AND NOT COALESCE(next_attempt_at = planned_at
@@ -1229,9 +1235,9 @@ WHERE id IN (:ids) AND status = 'processing' AND (lease_until = 0 OR holder = 0
 
 -- updateEndpoint
 UPDATE `wp_webhook_endpoints` SET name = :name, url = :url, description = :description, event_types = :event_types,
-		`filter` = :filter, rules = :rules,
-	credentials = :credentials, max_concurrency = :max_concurrency, rate_limit = :rate_limit, version = version + 1,
-	next_slot_us = CASE WHEN :same_rate THEN next_slot_us ELSE 0 END
+	`filter` = :filter, rules = :rules, credentials = :credentials, max_concurrency = :max_concurrency,
+		rate_limit = :rate_limit,
+	version = version + 1, next_slot_us = CASE WHEN :same_rate THEN next_slot_us ELSE 0 END
 WHERE id = :id
 
 -- updateProcess
@@ -1246,7 +1252,7 @@ WHERE id = :id
 -- updateTenant
 UPDATE `wp_webhook_tenants` SET next_slot_us = CASE WHEN publish_rate = :publish_rate THEN next_slot_us ELSE 0 END,
 	name = :name, allow_networks = :allow_networks, max_endpoints = :max_endpoints, publish_rate = :publish_rate,
-		credentials = :credentials
+	credentials = :credentials
 WHERE id = :id
 
 -- waitAsAsked
@@ -1270,9 +1276,6 @@ WHERE id IN (:ids)
 -- webhookValues
 (:payload, :size, :url, :url_sum, :headers, :endpoint_id, :event_id, :event_type, :tenant,
 	:idempotency_key, :fingerprint, :nonce, :destination, :ordering_key, :line, :parked, :trace, :state :filled_values)
-
--- weighRows
-SELECT id, payload_size, COALESCE(ordering_key, '') FROM `wp_webhook_queue` FORCE INDEX (PRIMARY) WHERE id IN (:ids)
 
 -- withdrawIfOffered
 UPDATE `wp_webhook_queue` FORCE INDEX (PRIMARY) SET ticket = 0, in_broker = 0 WHERE id IN (:ids) AND status = 'pending'

@@ -64,7 +64,7 @@ WHERE id IN (:ids) AND ticket IN (:tickets) AND holder IN (0, :fence + id) AND C
 
 -- claimIncidentsIfFree
 UPDATE `wp_webhook_incidents` SET holder = :holder, lease_until = CAST(unixepoch('subsec') * 1000 AS INTEGER) + :lease
-		WHERE audience = :audience AND id <= :newest AND lease_until <= CAST(unixepoch('subsec') * 1000 AS INTEGER)
+WHERE audience = :audience AND id <= :newest AND lease_until <= CAST(unixepoch('subsec') * 1000 AS INTEGER)
 
 -- closeBreaker
 UPDATE `wp_webhook_destinations` SET down_since = 0, strikes = NULL,
@@ -255,7 +255,8 @@ WHERE id IN (:ids)
 
 -- forgetHealth
 UPDATE `wp_webhook_destinations` SET name = NULL, down_since = 0, failing_since = 0, streak_since = 0, strikes = NULL,
-		visit_at = CAST(unixepoch('subsec') * 1000 AS INTEGER) WHERE id = :id
+		visit_at = CAST(unixepoch('subsec') * 1000 AS INTEGER)
+WHERE id = :id
 
 -- forgetType
 DELETE FROM `wp_webhook_types` WHERE tenant = :tenant AND type = :type
@@ -399,8 +400,8 @@ WHERE id IN (:ids) AND status = :status
 SELECT id, COALESCE(LENGTH(CAST(payload AS BLOB)), 0) FROM `wp_webhook_queue` NOT INDEXED WHERE id IN (:ids)
 
 -- mergeIfDebouncing
-UPDATE `wp_webhook_queue` NOT INDEXED SET status = 'completed', reason = 'merged', next_attempt_at = NULL, destination = 0,
-		line = -ABS(line), parked = 0
+UPDATE `wp_webhook_queue` NOT INDEXED SET status = 'completed', reason = 'merged', next_attempt_at = NULL,
+	destination = 0, line = -ABS(line), parked = 0
 WHERE id IN (:ids) AND status = 'pending' AND parked = 2
 
 -- moveToBackIfDue
@@ -482,8 +483,8 @@ WHERE id IN (:ids)
 
 -- restartHealth
 UPDATE `wp_webhook_destinations` SET failing_since = CASE WHEN failing_since = 0 THEN 0
-		ELSE CAST(unixepoch('subsec') * 1000 AS INTEGER) END, streak_since = 0, strikes = NULL,
-		visit_at = CAST(unixepoch('subsec') * 1000 AS INTEGER)
+		ELSE CAST(unixepoch('subsec') * 1000 AS INTEGER) END,
+	streak_since = 0, strikes = NULL, visit_at = CAST(unixepoch('subsec') * 1000 AS INTEGER)
 WHERE id = :id
 
 -- resumeIfPaused
@@ -532,7 +533,8 @@ WHERE status = 'pending' AND parked = 0 AND destination = :id AND next_attempt_a
 -- selectAttempts
 SELECT queue_id, number, kind, counted, started_ms, duration_ms * 1000000, COALESCE(status_code, 0), COALESCE(error, ''),
 		COALESCE(response, ''), COALESCE(url, ''), COALESCE(exchange, '') FROM `wp_webhook_attempts` WHERE queue_id = :id
-		AND nonce = (SELECT nonce FROM `wp_webhook_queue` WHERE id = :id) ORDER BY started_ms, number
+		AND nonce = (SELECT nonce FROM `wp_webhook_queue` WHERE id = :id)
+ORDER BY started_ms, number
 
 -- selectBackingOff
 SELECT id FROM `wp_webhook_queue` INDEXED BY `wp_webhook_by_due`
@@ -647,8 +649,8 @@ SELECT DISTINCT e.id FROM `wp_webhook_queue` q NOT INDEXED JOIN `wp_webhook_even
 
 -- selectEvents
 SELECT id, hookqueue_tenant, type, SUBSTR(CAST(payload AS BLOB), 1, :largest + 1), COALESCE(ordering_key, ''),
-		REPLACE(status, 'fanning_out', 'pending'), COALESCE(reason, ''),
-	1000 * unixepoch(created_at), hookqueue_last_endpoint, COALESCE(hookqueue_trace, '')
+		REPLACE(status, 'fanning_out', 'pending'),
+	COALESCE(reason, ''), 1000 * unixepoch(created_at), hookqueue_last_endpoint, COALESCE(hookqueue_trace, '')
 FROM `wp_webhook_events` WHERE id IN (:ids) ORDER BY id
 
 -- selectEventsAfter
@@ -915,6 +917,9 @@ GROUP BY type ORDER BY type LIMIT :limit
 -- selectServer
 SELECT @@hostname, @@port, @@server_id
 
+-- selectSizes
+SELECT id, payload_size, COALESCE(ordering_key, '') FROM `wp_webhook_queue` NOT INDEXED WHERE id IN (:ids)
+
 -- selectStrays
 SELECT id FROM `wp_webhook_queue` INDEXED BY `wp_webhook_by_due`
 WHERE status = 'processing' AND (lease_until = 0 OR holder = 0 AND NOT COALESCE(next_attempt_at = planned_at
@@ -1154,9 +1159,9 @@ WHERE id IN (:ids) AND status = 'processing' AND (lease_until = 0 OR holder = 0
 
 -- updateEndpoint
 UPDATE `wp_webhook_endpoints` SET name = :name, url = :url, description = :description, event_types = :event_types,
-		`filter` = :filter, rules = :rules,
-	credentials = :credentials, max_concurrency = :max_concurrency, rate_limit = :rate_limit, version = version + 1,
-	next_slot_us = CASE WHEN :same_rate THEN next_slot_us ELSE 0 END
+	`filter` = :filter, rules = :rules, credentials = :credentials, max_concurrency = :max_concurrency,
+		rate_limit = :rate_limit,
+	version = version + 1, next_slot_us = CASE WHEN :same_rate THEN next_slot_us ELSE 0 END
 WHERE id = :id
 
 -- updateProcess
@@ -1169,7 +1174,7 @@ WHERE id = :id
 -- updateTenant
 UPDATE `wp_webhook_tenants` SET next_slot_us = CASE WHEN publish_rate = :publish_rate THEN next_slot_us ELSE 0 END,
 	name = :name, allow_networks = :allow_networks, max_endpoints = :max_endpoints, publish_rate = :publish_rate,
-		credentials = :credentials
+	credentials = :credentials
 WHERE id = :id
 
 -- waitAsAsked
@@ -1184,9 +1189,6 @@ WHERE id IN (:ids)
 -- webhookValues
 (:payload, :size, :url, :url_sum, :headers, :endpoint_id, :event_id, :event_type, :tenant,
 	:idempotency_key, :fingerprint, :nonce, :destination, :ordering_key, :line, :parked, :trace, :state :filled_values)
-
--- weighRows
-SELECT id, payload_size, COALESCE(ordering_key, '') FROM `wp_webhook_queue` NOT INDEXED WHERE id IN (:ids)
 
 -- withdrawIfOffered
 UPDATE `wp_webhook_queue` NOT INDEXED SET ticket = 0, in_broker = 0 WHERE id IN (:ids) AND status = 'pending'

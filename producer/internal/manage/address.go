@@ -1,6 +1,7 @@
 package manage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,11 +51,31 @@ func (m *Manager) endpointAddress(ctx context.Context, caller Caller, tenant str
 	e, err := m.findEndpoint(ctx, caller, id)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		err = refuse(Invalid, "endpoint_id", "is %d, which no endpoint has; give the id of one that is registered", id)
+		err = refuse(Invalid, "endpoint_id", "is %d, which no endpoint has; give the id of an existing endpoint", id)
 	case err == nil && e.Tenant != tenant:
-		err = refuse(Invalid, "endpoint_id", "is %d, whose tenant is %q; give the webhook that same tenant", id, e.Tenant)
+		err = refuse(Invalid, "endpoint_id", "is %d, and that endpoint's tenant is %q; give the webhook the same tenant", id, e.Tenant)
 	}
 	return address{
 		route: webhook.RouteTo(e), destination: webhook.DestinationID(id), identity: fmt.Sprint("endpoint ", id), rules: e.Rules, err: err,
 	}
+}
+
+// target reads a URL, and checks that the table can hold it.
+func (m *Manager) target(raw string) (webhook.Target, error) {
+	if raw == "" {
+		return webhook.Target{}, refuse(Invalid, "url", "is required; give one such as https://example.com/hook")
+	}
+	if err := atMost("url", raw, webhook.MaxURL); err != nil {
+		return webhook.Target{}, err
+	}
+	target, err := webhook.ParseTarget(raw)
+	if err != nil {
+		return target, invalid("url", err)
+	}
+	encoded := target.String()
+	if limits := m.store.Limits(); len(encoded) > limits.URL && limits.URL < webhook.MaxURL {
+		cure := cmp.Or(limits.URLObstacle, "run `hookqueue migrate` to widen the column")
+		return target, refuse(Invalid, "url", "is longer than the table's %d characters; %s", limits.URL, cure)
+	}
+	return target, atMost("url", encoded, webhook.MaxURL)
 }

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// The slips of pasting. Only a URL that can reach no receiver is refused, since rows that wait are judged by the same rules.
+// The usual mistakes in a pasted URL. Rows that already wait are judged by the same rules,
+// so only a URL that can reach no receiver is refused.
 var (
 	errWrapped     = errors.New("must start with https:// or http://; remove the quotes, brackets or words before that")
 	errTwoSchemes  = errors.New("has http:// or https:// twice; keep one")
@@ -29,7 +30,7 @@ var (
 	dottedNumbers = regexp.MustCompile(`^((0|[1-9]\d*)\.){3,}(0|[1-9]\d*)$`)
 )
 
-// whyUnreadable names the slip in a URL that has no readable host. rest is all that follows the scheme.
+// whyUnreadable names the mistake in a URL that has no readable host. rest is all that follows the scheme.
 func whyUnreadable(authority, rest string) error {
 	host := authority[strings.LastIndexByte(authority, '@')+1:]
 	switch {
@@ -48,8 +49,8 @@ func whyUnreadable(authority, rest string) error {
 	}
 }
 
-// hostSlip names the slip that made a host which no resolver knows.
-func hostSlip(host, rest string) error {
+// hostMistake names the mistake that made a host which no resolver knows.
+func hostMistake(host, rest string) error {
 	if _, err := netip.ParseAddr(host); err == nil || host == "localhost" {
 		return nil
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// longestBurst is after how many times HOOKQUEUE_ALERT_WAIT a burst is told of, though it goes on.
+	// A burst that does not end gets its alert after longestBurst times HOOKQUEUE_ALERT_WAIT.
 	longestBurst = 10
 	// lease outlasts a conversation with the mail server, so that no other producer sends the same alert meanwhile.
 	lease = 2 * mail.Timeout
@@ -36,12 +36,12 @@ type Services struct {
 // A channel is a way to people.
 type channel interface {
 	serves(store.Audience) bool
-	// tell sends the alert, or returns the webhooks that will carry it.
-	tell(context.Context, []webhook.Incident) ([]store.NewWebhook, error)
+	// notify sends the alert, or returns the webhooks that will carry it.
+	notify(context.Context, []webhook.Incident) ([]store.NewWebhook, error)
 }
 
-// Teller makes the alerts of one channel. While there is no incident, it asks the database nothing.
-type Teller struct {
+// Notifier makes the alerts of one channel. While there is no incident, it asks the database nothing.
+type Notifier struct {
 	Services
 	Woken loop.Signal // there is a new incident
 
@@ -50,28 +50,28 @@ type Teller struct {
 	failing  bool
 }
 
-// Pass tells of the bursts that are over.
-func (t *Teller) Pass(ctx context.Context) (time.Duration, error) {
+// Pass sends an alert for each burst that is over.
+func (n *Notifier) Pass(ctx context.Context) (time.Duration, error) {
 	// Each new incident wakes us, but none is due before the look that is already planned.
-	if pause := time.Until(t.nextLook); pause > 0 {
+	if pause := time.Until(n.nextLook); pause > 0 {
 		return pause, nil
 	}
-	bursts, err := t.Store.Bursts(ctx)
+	bursts, err := n.Store.Bursts(ctx)
 	if err != nil {
 		return 0, err
 	}
 	pause := loop.UntilWoken
 	for _, b := range bursts {
-		if !t.channel.serves(b.Audience) {
+		if !n.channel.serves(b.Audience) {
 			continue
 		}
-		left := timeLeft(b, t.Config.AlertWait)
+		left := timeLeft(b, n.Config.AlertWait)
 		if left <= 0 {
-			t.report(ctx, t.tell(ctx, b))
-			left = t.Config.AlertWait
+			n.report(ctx, n.notify(ctx, b))
+			left = n.Config.AlertWait
 		}
 		pause = min(pause, left)
-		t.nextLook = time.Now().Add(pause)
+		n.nextLook = time.Now().Add(pause)
 	}
 	return pause, nil
 }
@@ -84,30 +84,30 @@ func timeLeft(b store.Burst, wait time.Duration) time.Duration {
 	return min(wait-b.Now.Sub(b.Latest), longestBurst*wait-b.Now.Sub(b.First))
 }
 
-func (t *Teller) tell(ctx context.Context, b store.Burst) error {
-	incidents, err := t.Store.ClaimBurst(ctx, b, lease)
+func (n *Notifier) notify(ctx context.Context, b store.Burst) error {
+	incidents, err := n.Store.ClaimBurst(ctx, b, lease)
 	var hooks []store.NewWebhook
 	if err == nil && len(incidents) > 0 {
-		hooks, err = t.channel.tell(ctx, incidents)
+		hooks, err = n.channel.notify(ctx, incidents)
 	}
 	// If shutdown cancelled this write, a mail that has left would be sent again.
 	ctx, done := loop.Linger(ctx, lastWrite)
 	defer done()
 	if err == nil {
-		err = t.Store.EndBurstIfHeld(ctx, b, hooks)
+		err = n.Store.EndBurstIfHeld(ctx, b, hooks)
 	}
 	if err != nil {
-		_ = t.Store.ReleaseBurst(ctx, b) // Otherwise its lease ends.
+		_ = n.Store.ReleaseBurst(ctx, b) // Otherwise its lease ends.
 	}
 	return err
 }
 
 // report logs once for an outage. The error goes no further, since it is no reason to take the database for down.
-func (t *Teller) report(ctx context.Context, err error) {
-	if err != nil && !t.failing && ctx.Err() == nil {
-		t.Log.WithError(err).Warn("could not send an alert; retrying until it goes")
+func (n *Notifier) report(ctx context.Context, err error) {
+	if err != nil && !n.failing && ctx.Err() == nil {
+		n.Log.WithError(err).Warn("could not send an alert; retrying until it goes")
 	}
-	t.failing = err != nil
+	n.failing = err != nil
 }
 
 func (s Services) newAlert(ctx context.Context, incidents []webhook.Incident) (webhook.Alert, error) {

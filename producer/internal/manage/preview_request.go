@@ -16,16 +16,16 @@ import (
 // previewID stands for the webhook-id, which only a stored webhook has.
 const previewID = "msg_preview"
 
-// rehearse takes a first attempt's steps up to sending.
-func (m *Manager) rehearse(ctx context.Context, e webhook.Endpoint, event webhook.Event) (wire.Preview, error) {
+// previewRequest takes a first attempt's steps up to sending.
+func (m *Manager) previewRequest(ctx context.Context, e webhook.Endpoint, event webhook.Event) (wire.Preview, error) {
 	target, err := webhook.ParseTarget(e.URL)
 	if err != nil {
 		return wire.Preview{}, invalid("url", err)
 	}
 	public := *target.URL
 	public.User = nil
-	// With no Owner, a script that is only being tried shares nothing with the saved one.
-	rules := shape.Rules{Method: e.Rules.Method, Format: shape.Format(e.Rules.Format), Script: e.Credentials.Script}
+	rules := shape.RulesOf(e)
+	rules.Owner = 0 // So a script that is only being tried shares no state with the saved one.
 	shaped, err := m.shaper.Shape(ctx, rules, shape.Webhook{
 		ID: previewID, EventType: event.Type, Attempt: 1, URL: &public, Payload: event.Payload,
 	})

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/hookqueue/hookqueue/consumer/internal/gate"
@@ -21,8 +20,8 @@ import (
 // longestKeptBody is how much of a shaped body the attempt's record has. All the results that may wait then hold 32 MiB.
 const longestKeptBody = 16 << 10
 
-// courier makes a job's attempt: it shapes the request by the endpoint's rules, and has it sent.
-type courier struct {
+// deliverer makes a job's attempt: it shapes the request by the endpoint's rules, and has it sent.
+type deliverer struct {
 	Services
 	drain  context.Context // outlasts shutdown by the longest request
 	shaper *shape.Shaper
@@ -30,17 +29,17 @@ type courier struct {
 	secret *defaultSecret
 }
 
-func newCourier(drain context.Context, s Services, secret *defaultSecret) *courier {
-	return &courier{Services: s, drain: drain, shaper: shape.New(), sender: sender.New(s.Config), secret: secret}
+func newDeliverer(drain context.Context, s Services, secret *defaultSecret) *deliverer {
+	return &deliverer{Services: s, drain: drain, shaper: shape.New(), sender: sender.New(s.Config), secret: secret}
 }
 
-func (c *courier) close() {
-	c.shaper.Close()
-	c.sender.Close()
+func (d *deliverer) close() {
+	d.shaper.Close()
+	d.sender.Close()
 }
 
 // deliver returns the job's move, and sets its attempt if it made one.
-func (c *courier) deliver(j *job) store.Move {
+func (d *deliverer) deliver(j *job) store.Move {
 	if time.Since(j.since) > gate.LongestWait {
 		j.crowded = true
 		return handBack
@@ -48,49 +47,49 @@ func (c *courier) deliver(j *job) store.Move {
 	payload := j.body
 	if store.LargeBytes(j.Size) > 0 {
 		var err error
-		if payload, err = c.Store.Body(c.drain, j.Claim); err != nil {
+		if payload, err = d.Store.Body(d.drain, j.Claim); err != nil {
 			return handBack
 		}
 	}
 	if !webhook.IsJSON(payload) {
 		return giveUp(webhook.InvalidPayload)
 	}
-	span := c.startSpan(j)
-	shaped, err := c.shape(j, payload)
+	span := d.startSpan(j)
+	shaped, err := d.shape(j, payload)
 	a := &webhook.Attempt{Number: j.Attempts + 1, Kind: j.kind(), StartedAt: time.Now()}
 	switch {
 	case errors.Is(err, shape.ErrBusy):
 		return handBack
 	case err != nil:
-		a.Outcome = unshaped(err)
+		a.Outcome = shapingFailure(err)
 	case shaped.Cancelled:
 		return skip(webhook.Skipped)
-	case time.Since(j.claimed) > c.Config.Lease: // After such a stall, the row may be another consumer's.
+	case time.Since(j.claimed) > d.Config.Lease: // After such a stall, the row may be another consumer's.
 		return handBack
 	default:
-		r := c.request(j, shaped)
+		r := d.request(j, shaped)
 		r.Traceparent = span.Traceparent
-		if c.missesSlot(r) {
+		if d.missesSlot(r) {
 			return handBack
 		}
-		a.Outcome = c.send(j, r, payload)
+		a.Outcome = d.send(j, r, payload)
 	}
 	next := j.policy.After(a.Number, a.Kind, a.Outcome)
 	a.Duration, a.Counted, j.attempt = time.Since(a.StartedAt), next.Counted, a
-	move := store.MoveAfter(next, c.Transport.Holds)
+	move := store.MoveAfter(next, d.Transport.Holds)
 	endSpan(span, j, move)
 	return move
 }
 
 // shape keeps the URL's user and password from the script.
-func (c *courier) shape(j *job, payload []byte) (shape.Request, error) {
+func (d *deliverer) shape(j *job, payload []byte) (shape.Request, error) {
 	var rules shape.Rules
 	if e := j.to.Endpoint; e != nil {
-		rules = shape.Rules{Owner: e.ID, Method: e.Rules.Method, Format: shape.Format(e.Rules.Format), Script: e.Credentials.Script}
+		rules = shape.RulesOf(*e)
 	}
 	url := *j.target.URL
 	url.User = nil
-	shaped, err := c.shaper.Shape(c.drain, rules, shape.Webhook{
+	shaped, err := d.shaper.Shape(d.drain, rules, shape.Webhook{
 		ID: webhook.PublicID(j.Nonce, j.ID), EventType: j.EventType, Attempt: j.Attempts + 1, URL: &url, Payload: payload,
 	})
 	if err == nil {
@@ -99,44 +98,46 @@ func (c *courier) shape(j *job, payload []byte) (shape.Request, error) {
 	return shaped, err
 }
 
-// unshaped is the outcome of an attempt whose request could not be made.
-func unshaped(err error) webhook.Outcome {
+// shapingFailure is the outcome of an attempt whose request could not be made.
+func shapingFailure(err error) webhook.Outcome {
 	if _, isScripts := errors.AsType[*shape.ScriptError](err); isScripts {
-		return webhook.Outcome{Error: asText(webhook.ScriptFailure + ": " + err.Error()), Fault: webhook.ScriptFault}
+		return webhook.Outcome{Error: webhook.Storable(webhook.ScriptFailure + ": " + err.Error()), Fault: webhook.ScriptFault}
 	}
-	return webhook.Outcome{Error: asText(err.Error()), Fault: webhook.RouteFault}
+	return webhook.Outcome{Error: webhook.Storable(err.Error()), Fault: webhook.RouteFault}
 }
 
-func (c *courier) request(j *job, shaped shape.Request) sender.Request {
+func (d *deliverer) request(j *job, shaped shape.Request) sender.Request {
 	r := sender.Request{Policy: j.policy, Plain: true, Spec: request.Spec{
 		Method: shaped.Method, URL: shaped.URL, ContentType: shaped.ContentType, Body: shaped.Body, ScriptHeaders: shaped.Headers,
 		WebhookID: webhook.PublicID(j.Nonce, j.ID), EventType: j.EventType, Attempt: j.Attempts + 1,
-		StoredHeaders: j.headersOver(c.Config.DefaultHeaders), Secrets: []string{*c.secret.value.Load()},
+		StoredHeaders: j.headersOver(d.Config.DefaultHeaders), Secrets: []string{*d.secret.value.Load()},
 	}}
 	if j.Tenant != "" {
 		r.PublicOnly, r.Secrets = !j.owner.AllowNetworks, j.owner.Credentials.Secrets(time.Now())
 	}
 	if e := j.to.Endpoint; e != nil {
 		own := e.Credentials
-		r.EndpointID, r.OAuth2, r.TLS, r.Signature, r.Secrets = e.ID, own.OAuth2, own.TLS, own.Signature, own.Secrets(time.Now())
-		r.Plain = isPlain(e)
+		r.EndpointID, r.Plain = e.ID, isPlain(e)
+		r.OAuth2, r.TLS = own.OAuth2, own.TLS
+		r.Signature, r.Secrets = own.Signature, own.Secrets(time.Now())
 	}
 	return r
 }
 
-// missesSlot reports a wait for a token so long that the requests which shared it would pass the rate limit together.
-func (c *courier) missesSlot(r sender.Request) bool {
+// missesSlot waits for the token of a rate-limited endpoint, and reports whether that took long.
+// If it did, all the requests that waited would leave together, and break the limit.
+func (d *deliverer) missesSlot(r sender.Request) bool {
 	began := time.Now()
-	return r.Policy.RateLimit > 0 && c.sender.AwaitToken(c.drain, r) && time.Since(began) > gate.LongestStall
+	return r.Policy.RateLimit > 0 && d.sender.AwaitToken(d.drain, r) && time.Since(began) > gate.LongestStall
 }
 
-func (c *courier) send(j *job, r sender.Request, payload []byte) webhook.Outcome {
+func (d *deliverer) send(j *job, r sender.Request, payload []byte) webhook.Outcome {
 	telemetry.InFlight.Inc()
 	defer telemetry.InFlight.Dec()
-	got := c.sender.Send(c.drain, r)
+	got := d.sender.Send(d.drain, r)
 	got.Scripted = j.to.Endpoint != nil && j.to.Endpoint.Credentials.Script != ""
 	if got.Method != "" && !bytes.Equal(r.Body, payload) {
-		got.RequestBody = asText(string(r.Body[:min(len(r.Body), longestKeptBody)]))
+		got.RequestBody = webhook.Storable(string(r.Body[:min(len(r.Body), longestKeptBody)]))
 	}
 	return got
 }
@@ -144,12 +145,9 @@ func (c *courier) send(j *job, r sender.Request, payload []byte) webhook.Outcome
 // isPlain reports an endpoint whose successes need no record but their URL.
 func isPlain(e *webhook.Endpoint) bool {
 	own := e.Credentials
-	return cmp.Or(e.Rules.Method, http.MethodPost) == http.MethodPost && cmp.Or(shape.Format(e.Rules.Format), shape.JSON) == shape.JSON &&
-		len(e.Rules.Success) == 0 && len(e.Rules.SuccessStatuses) == 0 &&
-		own.Script == "" && own.OAuth2 == nil && own.TLS == nil && own.Signature == nil
-}
-
-// asText is text that every database stores.
-func asText(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "?"), "?")
+	posts := cmp.Or(e.Rules.Method, http.MethodPost) == http.MethodPost
+	sendsPayload := cmp.Or(shape.Format(e.Rules.Format), shape.JSON) == shape.JSON && own.Script == ""
+	hasCredentials := own.OAuth2 != nil || own.TLS != nil || own.Signature != nil
+	judgesAnswer := len(e.Rules.Success) > 0 || len(e.Rules.SuccessStatuses) > 0
+	return posts && sendsPayload && !hasCredentials && !judgesAnswer
 }

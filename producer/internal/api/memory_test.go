@@ -18,9 +18,9 @@ const (
 	never     = time.Hour
 )
 
-// crowd is clients that share a room.
+// crowd is clients that share the memory.
 type crowd struct {
-	room     room
+	memory   bodyMemory
 	inMemory atomic.Int64
 }
 
@@ -28,15 +28,15 @@ type crowd struct {
 func (c *crowd) send(t *testing.T, pieces int, each, last time.Duration) error {
 	connection, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	u := c.room.enter(interrupt)
-	defer c.room.leave(u)
+	u := c.memory.enter(interrupt)
+	defer c.memory.leave(u)
 	var held int64
 	defer func() { c.inMemory.Add(-held) }()
 	for i := range pieces {
 		if i == pieces-1 {
 			each = last
 		}
-		err := c.room.receive(t.Context(), u, largestPiece, func() error {
+		err := c.memory.receive(t.Context(), u, largestPiece, func() error {
 			held += largestPiece
 			assert.LessOrEqual(t, c.inMemory.Add(largestPiece), int64(sharedBytes+largestBatch))
 			select {
@@ -65,7 +65,7 @@ func TestHealthyUploadsTakeTurnsAndNoneIsCutOff(t *testing.T) {
 			})
 		}
 		clients.Wait()
-		require.Empty(t, c.room.uploads)
+		require.Empty(t, c.memory.uploads)
 	})
 }
 

@@ -106,9 +106,10 @@ final class Engine_Tables {
 		if ( Message::EVENT === $message->kind ) {
 			return $row + array( 'type' => $this->text( $fields['type'] ) );
 		}
-		$this->check_fit( $fields['url'] );
+		$this->check_fit( $fields['url'] ?? '' );
 		return $row + array(
-			'url'             => $this->text( $fields['url'] ),
+			'url'             => $this->text( $fields['url'] ?? '' ),
+			'endpoint_id'     => isset( $fields['endpoint_id'] ) ? (string) (int) $fields['endpoint_id'] : 'NULL',
 			'headers'         => $this->text( isset( $fields['headers'] ) ? wp_json_encode( (object) $fields['headers'] ) : null ),
 			'next_attempt_at' => isset( $fields['deliver_at'] ) ? sprintf( 'FROM_UNIXTIME(%d)', strtotime( $fields['deliver_at'] ) ) : 'NULL',
 		);

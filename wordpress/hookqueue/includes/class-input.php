@@ -32,6 +32,15 @@ final class Input {
 	}
 
 	/**
+	 * @param mixed                $payload
+	 * @param array<string, mixed> $args
+	 */
+	public static function webhook_for_endpoint( int $endpoint_id, $payload, array $args ): Message {
+		$fields = compact( 'endpoint_id' ) + self::args( $args, array( 'headers', 'ordering_key' ) );
+		return new Message( Message::WEBHOOK, Payload::within_limit( Payload::encode( $payload ) ), $fields );
+	}
+
+	/**
 	 * @param mixed $type
 	 * @param mixed $payload
 	 * @param mixed $args

@@ -69,6 +69,7 @@ final class Installer {
 		$this->on_every_site(
 			static function (): void {
 				array_map( 'delete_option', array( Settings::EVENTS_OPTION, Triggers\Trigger::OPTION, Triggers\Log::OPTION, self::VERSION_OPTION ) );
+				array_map( 'delete_option', array( Settings::SHOP_OPTION, WooCommerce\Endpoints::OPTION ) );
 				delete_post_meta_by_key( Events\Uploads::UNFINISHED );
 			}
 		);

@@ -59,6 +59,6 @@ final class Message {
 	}
 
 	public function title(): string {
-		return $this->fields['type'] ?? $this->fields['url'];
+		return $this->fields['type'] ?? $this->fields['url'] ?? 'WooCommerce: ' . ( $this->fields['headers']['X-WC-Webhook-Topic'] ?? '' );
 	}
 }

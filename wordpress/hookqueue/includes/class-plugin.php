@@ -47,6 +47,7 @@ final class Plugin {
 
 	public function register(): void {
 		add_action( 'init', array( $this, 'load_translations' ), -1 );
+		add_action( 'plugins_loaded', array( $this, 'join_other_plugins' ) );
 		add_action( Relay::STARTING, array( $this->changes, 'leave_seat' ) );
 		add_action( Waker::HOOK, array( $this->announcements, 'forget_old' ) );
 
@@ -63,6 +64,21 @@ final class Plugin {
 
 		if ( is_admin() ) {
 			( new Admin\Admin( $this->outbox, $this->backlog, $this->tables, $this->relay ) )->register();
+		}
+	}
+
+	public function join_other_plugins(): void {
+		if ( defined( 'WPCF7_VERSION' ) ) {
+			( new Events\Forms( $this->dispatcher ) )->register();
+		}
+		if ( defined( 'WC_VERSION' ) ) {
+			$orders    = new WooCommerce\Orders();
+			$endpoints = new WooCommerce\Endpoints( new Client() );
+			$this->watch( new WooCommerce\Customers(), $orders, new WooCommerce\Products() );
+			$orders->register( $this->watcher );
+			$endpoints->register();
+			( new WooCommerce\Capture( $this->dispatcher, $endpoints ) )->register();
+			( new WooCommerce\Deliveries( $this->backlog, $this->relay ) )->register();
 		}
 	}
 

@@ -11,6 +11,7 @@ final class Settings {
 
 	public const CONNECTION_OPTION = 'hookqueue_connection';
 	public const EVENTS_OPTION     = 'hookqueue_events';
+	public const SHOP_OPTION       = 'hookqueue_woocommerce';
 
 	/**
 	 * On until they are turned off.
@@ -108,9 +109,27 @@ final class Settings {
 		return ! in_array( $event_type, self::events()['muted'] ?? array(), true );
 	}
 
+	/**
+	 * @param string $kind The start of some optional types, such as `woocommerce.order`.
+	 */
+	public static function sends_any( string $kind ): bool {
+		return false !== strpos( implode( ' ', self::events()['chosen'] ?? array() ), "$kind." );
+	}
+
 	public static function turn_on( string $event_type ): void {
 		$sent = array_filter( array_merge( self::EVENT_TYPES, self::OPTIONAL_EVENT_TYPES ), array( self::class, 'sends' ) );
 		self::save_events( array_merge( $sent, array( $event_type ) ), self::post_types(), self::typed_meta_keys() );
+	}
+
+	/**
+	 * Whether WooCommerce's own webhooks go through the engine.
+	 */
+	public static function delivers_for_woocommerce(): bool {
+		return get_option( self::SHOP_OPTION ) && self::is_set_up();
+	}
+
+	public static function deliver_for_woocommerce( bool $on ): void {
+		update_option( self::SHOP_OPTION, (int) $on, true );
 	}
 
 	/**

@@ -18,13 +18,24 @@ final class Waker {
 	 */
 	public const WANTED = 'hookqueue_relay_wanted';
 
+	/**
+	 * The action that asks for APART as soon as this request ends.
+	 */
+	public const WANTED_APART = 'hookqueue_apart_wanted';
+
+	/**
+	 * The action for work that must be apart from any visitor's request. It fires even while the engine is away.
+	 */
+	public const APART = 'hookqueue_apart';
+
 	private const RECURRENCE = 'hookqueue_minute';
 
 	private const FINISHERS = array( 'fastcgi_finish_request', 'litespeed_finish_request' );
 
 	private Relay $relay;
 	private Transaction $transaction;
-	private bool $armed = false;
+	private bool $armed       = false;
+	private bool $wants_apart = false;
 
 	public function __construct( Relay $relay, Transaction $transaction ) {
 		$this->relay       = $relay;
@@ -34,8 +45,11 @@ final class Waker {
 	public function register(): void {
 		add_filter( 'cron_schedules', array( $this, 'add_recurrence' ) );
 		add_action( self::WANTED, array( $this, 'wake_after_response' ) );
+		add_action( self::WANTED_APART, array( $this, 'wake_apart' ) );
+		add_action( self::HOOK, fn() => $this->work_apart() );
 		add_action( self::HOOK, fn() => $this->run( true ) );
 		// A site that cannot reach itself has no WP-Cron either, but its editors' browsers call in the background.
+		add_action( 'heartbeat_tick', fn() => $this->work_apart() );
 		add_action( 'heartbeat_tick', fn() => $this->run_unless_backing_off( false ) );
 		add_action( 'wp_ajax_nopriv_' . Loopback::ACTION, array( $this, 'answer_loopback' ) );
 	}
@@ -79,6 +93,11 @@ final class Waker {
 		register_shutdown_function( 'register_shutdown_function', fn() => Own_Work::run( fn() => $this->wake_at_end() ) );
 	}
 
+	public function wake_apart(): void {
+		$this->wants_apart = true;
+		$this->wake_after_response();
+	}
+
 	/**
 	 * For when no editor waits: has another worker relay, or relays here if the site cannot reach itself.
 	 */
@@ -91,18 +110,37 @@ final class Waker {
 	public function answer_loopback(): void {
 		Loopback::accept();
 		$this->finish_response();
+		$this->work_apart();
 		$this->run_unless_backing_off( true );
 		wp_die();
 	}
 
 	private function wake_at_end(): void {
-		if ( 'cli' === PHP_SAPI ) {
-			$this->wake_now();
-		} elseif ( self::can_work_after_response() ) {
-			$this->finish_response();
+		$is_command = 'cli' === PHP_SAPI;
+		if ( ! $is_command && ! self::can_work_after_response() ) {
+			if ( $this->wants_apart || $this->relay->is_free() ) {
+				Loopback::ask_and_hang_up();
+			}
+			return;
+		}
+		$this->finish_response();
+		// The worker that accepts also relays.
+		if ( $this->wants_apart && Loopback::ask() ) {
+			return;
+		}
+		if ( ! $is_command ) {
 			$this->run_unless_backing_off( true );
-		} elseif ( $this->relay->is_free() ) {
-			Loopback::ask_and_hang_up();
+			return;
+		}
+		if ( $this->wants_apart ) {
+			$this->work_apart();
+		}
+		$this->wake_now();
+	}
+
+	private function work_apart(): void {
+		if ( $this->sees_only_committed_rows() ) {
+			do_action( self::APART );
 		}
 	}
 

@@ -10,7 +10,7 @@ use Hookqueue\Triggers\Trigger;
 use WP_Post_Type;
 
 /**
- * Which built-in events this site publishes, and which actions become events too.
+ * Which built-in events this site publishes, which actions become events too, and who delivers WooCommerce's webhooks.
  */
 final class Events_Screen extends Screen {
 
@@ -22,6 +22,9 @@ final class Events_Screen extends Screen {
 
 	protected function content(): void {
 		View::show( 'events', array( 'post_types' => $this->post_types() ) );
+		if ( defined( 'WC_VERSION' ) ) {
+			( new Shop_Switch() )->show();
+		}
 		View::show(
 			'triggers',
 			array(
@@ -34,6 +37,10 @@ final class Events_Screen extends Screen {
 
 	protected function act( string $action ): string {
 		switch ( $action ) {
+			case 'take_woocommerce':
+				return ( new Shop_Switch() )->turn_on();
+			case 'return_woocommerce':
+				return ( new Shop_Switch() )->turn_off();
 			case 'add_trigger':
 				( new Trigger( $this->posted( 'trigger_action' ), $this->posted( 'trigger_type' ) ) )->add();
 				return __( 'Trigger added.', 'hookqueue' );

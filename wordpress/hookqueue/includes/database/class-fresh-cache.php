@@ -12,7 +12,13 @@ namespace Hookqueue\Database;
  */
 final class Fresh_Cache {
 
-	private const CONTENT_GROUPS = '/^(posts|terms|users|comment|(post|term|user|comment)(_meta|-queries)|user(logins|email|slugs)|.+_relationships)$/';
+	/**
+	 * WordPress's groups, and then WooCommerce's.
+	 */
+	private const CONTENT_GROUPS = '/^(
+		posts|terms|users|comment|(post|term|user|comment)(_meta|-queries)|user(logins|email|slugs)|.+_relationships
+		|orders(_data|_meta)?|order(-items|_item_meta|_objects)|products|product_objects
+	)$/x';
 
 	private object $real;
 

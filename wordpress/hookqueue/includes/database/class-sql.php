@@ -37,9 +37,22 @@ final class Sql {
 		global $wpdb;
 
 		if ( $wpdb->last_error ) {
-			/* translators: %s: the database's error message. */
-			throw new Failure( 'database', sprintf( __( 'The database gave an error: %s', 'hookqueue' ), $wpdb->last_error ) );
+			throw self::failure( $wpdb->last_error );
 		}
+	}
+
+	/**
+	 * For another plugin's read, which finds nothing when the database fails.
+	 *
+	 * @return object|null What it found.
+	 */
+	public static function found( callable $read ): ?object {
+		$errors = count( $GLOBALS['EZSQL_ERROR'] ?? array() );
+		$found  = $read();
+		if ( ! $found && count( $GLOBALS['EZSQL_ERROR'] ?? array() ) > $errors ) {
+			throw self::failure( end( $GLOBALS['EZSQL_ERROR'] )['error_str'] );
+		}
+		return $found ?: null;
 	}
 
 	/**
@@ -85,5 +98,10 @@ final class Sql {
 			return 0;
 		}
 		return (int) ( $wpdb->dbh instanceof mysqli ? $wpdb->dbh->insert_id : $wpdb->insert_id );
+	}
+
+	private static function failure( string $error ): Failure {
+		/* translators: %s: the database's error message. */
+		return new Failure( 'database', sprintf( __( 'The database gave an error: %s', 'hookqueue' ), $error ) );
 	}
 }

@@ -11,7 +11,7 @@ use WP_User;
 /**
  * Users. In a network the main site has them all; for any other, a user is created on joining and deleted on leaving.
  */
-final class Users extends Subject {
+class Users extends Subject {
 
 	public const NAME = 'user';
 
@@ -21,11 +21,18 @@ final class Users extends Subject {
 		if ( $write->changes( 'users', self::COLUMNS ) ) {
 			return $write->ids( 'id' );
 		}
-		return $write->meta_owners( 'user', array( 'first_name', 'last_name', $GLOBALS['wpdb']->get_blog_prefix() . 'capabilities' ) );
+		return 'usermeta' === $write->table ? $write->meta_owners( 'user', $this->meta_keys() ) : array();
 	}
 
 	public function is_created_by( Write $write ): bool {
 		return $write->inserts_into( 'users' );
+	}
+
+	/**
+	 * @return string[] The meta that a payload shows.
+	 */
+	protected function meta_keys(): array {
+		return array( 'first_name', 'last_name', $GLOBALS['wpdb']->get_blog_prefix() . 'capabilities' );
 	}
 
 	protected function load( array $ids ): array {

@@ -25,9 +25,9 @@ final class Watcher {
 	private array $watched = array();
 
 	/**
-	 * @var array{Watched, int}|null What the last statement created, and on which site. Its id is known only once it has run.
+	 * @var array<array{Watched, int}> What the last statement created, and on which site. Its id is known only once it has run.
 	 */
-	private ?array $created = null;
+	private array $created = array();
 
 	public function __construct( Changes $changes ) {
 		$this->changes = $changes;
@@ -64,6 +64,19 @@ final class Watcher {
 		return $sql;
 	}
 
+	/**
+	 * For an object whose change a hook announces, and no statement shows.
+	 */
+	public function note_now( Watched $watched, int $id ): void {
+		if ( $id > 0 && ! Fresh_Cache::is_in_use() && Settings::records_events() ) {
+			if ( $this->created ) {
+				$this->note_created();
+			}
+			Own_Work::attempt( array( $this->changes, 'make_room' ) );
+			Own_Work::attempt( fn() => $this->changes->note( $watched, array( $id ) ) );
+		}
+	}
+
 	public function flush(): void {
 		if ( $this->created ) {
 			$this->note_created();
@@ -82,7 +95,7 @@ final class Watcher {
 		}
 		$this->changes->make_room();
 
-		$created = null;
+		$created = array();
 		foreach ( $this->watched as $watched ) {
 			try {
 				$this->changes->note( $watched, $watched->touched( $write ) );
@@ -90,18 +103,17 @@ final class Watcher {
 				Own_Work::log( $error );
 			}
 			if ( $watched->is_created_by( $write ) ) {
-				$created = array( $watched, get_current_blog_id() );
+				$created[] = array( $watched, get_current_blog_id() );
 			}
 		}
 		$this->created = $created;
 	}
 
 	private function note_created(): void {
-		list( $watched, $site_id ) = $this->created;
-
-		$this->created = null;
+		$created       = $this->created;
+		$this->created = array();
 		$id            = Sql::inserted_id();
-		if ( $id > 0 ) {
+		foreach ( $id > 0 ? $created : array() as list( $watched, $site_id ) ) {
 			Own_Work::run( fn() => $this->changes->note_new( $watched, $site_id, $id ) );
 		}
 	}

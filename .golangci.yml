@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [long]
+  build-tags: [long, plugins]
 
 linters:
   default: standard

@@ -47,7 +47,8 @@ func (b *blog) open(core *wp.Core, s setup) (err error) {
 	if b.site, err = core.Install(database, constants); err != nil {
 		return err
 	}
-	const toggle = `isset($_SERVER['HTTP_X_WITHOUT']) && add_filter('option_active_plugins', '__return_empty_array');`
+	const toggle = `isset($_SERVER['HTTP_X_WITHOUT']) &&
+		add_filter('option_active_plugins', fn($plugins) => array_diff($plugins, ['hookqueue/hookqueue.php']));`
 	if err := errors.Join(b.site.Activate(), b.site.MustUse("toggle", toggle), s.serve(b.site), b.engine.AwaitReady()); err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ type tag struct {
 }
 
 // reportRenames has a line for a tenth of the posts too, beside which the memory can be seen to be flat.
-func (s setup) reportRenames(table io.Writer, core *wp.Core, tagged, renames int) error {
+func (s setup) reportRenames(table io.Writer, core *wp.Core) error {
 	b := &blog{}
 	defer b.close()
 	if err := b.open(core, s); err != nil {
@@ -42,7 +42,7 @@ func (s setup) reportRenames(table io.Writer, core *wp.Core, tagged, renames int
 	}
 	defer db.Close()
 
-	for _, posts := range []int{tagged / 10, tagged} {
+	for _, posts := range []int{*tagged / 10, *tagged} {
 		log.Printf("%s, a term of %d posts", s.name, posts)
 		t := tag{blog: b, db: db, posts: posts}
 		if t.id, err = b.site.TagMany(fmt.Sprint("Tag of ", posts), posts, paragraphs); err != nil {
@@ -52,7 +52,7 @@ func (s setup) reportRenames(table io.Writer, core *wp.Core, tagged, renames int
 		if err != nil {
 			return err
 		}
-		times, err := t.timeRenames(renames)
+		times, err := t.timeRenames(*renames)
 		if err != nil {
 			return err
 		}

@@ -79,7 +79,7 @@ func TestSendAndPublish(t *testing.T) {
 
 // snippet is the PHP under that heading of the manual, aimed at the given receiver.
 func snippet(t *testing.T, heading, receiver string) string {
-	manual, err := os.ReadFile(filepath.Join(rig.Root(), "docs", "wordpress.md"))
+	manual, err := os.ReadFile(filepath.Join(rig.Root(), "docs", "wordpress-php.md"))
 	require.NoError(t, err)
 	found := regexp.MustCompile("(?s)## " + heading + ".*?```php\n(.*?)```").FindSubmatch(manual)
 	require.NotNil(t, found)

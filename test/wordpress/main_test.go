@@ -12,6 +12,7 @@ import (
 	"os"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -134,6 +135,14 @@ func (b *blog) subscribe(t *testing.T) {
 	t.Helper()
 	answer := b.engine.Call(t, http.StatusCreated, "POST /v1/endpoints", rig.JSON{"url": b.receiver.URL})
 	b.secret = rig.Decode[struct{ Secret string }](t, answer).Secret
+}
+
+// include makes every request load that file of testdata.
+func (b *blog) include(t *testing.T, name string) {
+	t.Helper()
+	code, err := os.ReadFile("testdata/" + name + ".php")
+	require.NoError(t, err)
+	require.NoError(t, b.MustUse(name, strings.TrimPrefix(string(code), "<?php")))
 }
 
 func (b *blog) php(t *testing.T, format string, args ...any) string {

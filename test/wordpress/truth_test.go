@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
@@ -18,9 +17,7 @@ var tagged = flag.Int("tagged", 400, "how many posts the renamed term has")
 // helpedBlog has the functions of testdata/helpers.php, and URLs that depend on as much as they can.
 func helpedBlog(t *testing.T, m mode) *blog {
 	b := newBlog(t, m)
-	helpers, err := os.ReadFile("testdata/helpers.php")
-	require.NoError(t, err)
-	require.NoError(t, b.MustUse("helpers", strings.TrimPrefix(string(helpers), "<?php")))
+	b.include(t, "helpers")
 	b.php(t, `$wp_rewrite->set_permalink_structure('/%%author%%/%%category%%/%%postname%%/');`)
 	return b
 }

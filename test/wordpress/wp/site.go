@@ -94,8 +94,12 @@ func (s *Site) Activate() error {
 	if err := run("unzip", "-q", s.core.Zip, "-d", s.Content("plugins")); err != nil {
 		return err
 	}
+	return s.activate("hookqueue/hookqueue.php")
+}
+
+func (s *Site) activate(mainFile string) error {
 	_, err := s.PHP(`require_once ABSPATH . 'wp-admin/includes/plugin.php';
-		$result = activate_plugin('hookqueue/hookqueue.php', '', is_multisite());
+		$result = activate_plugin('` + mainFile + `', '', is_multisite());
 		if (is_wp_error($result)) { throw new Exception($result->get_error_message()); }`)
 	return err
 }

@@ -205,7 +205,7 @@ func TestAStaleOrRepeatedRequestChangesNothing(t *testing.T) {
 		e := rig.Decode[endpoint](t, created[0])
 		require.Equal(t, []endpoint{e, e}, []endpoint{rig.Decode[endpoint](t, created[1]), rig.Decode[endpoint](t, created[2])})
 
-		s.refuses(t, http.StatusConflict, "POST /v1/endpoints", object{"url": receiver.URL + "/other", "idempotency_key": "form-1"}, "differ")
+		s.refuses(t, http.StatusConflict, "POST /v1/endpoints", object{"url": receiver.URL + "/other", "idempotency_key": "form-1"}, "other settings")
 
 		s.Call(t, http.StatusOK, e.route("PATCH", ""), object{"description": "first", "if_version": 0})
 		s.refuses(t, http.StatusConflict, e.route("PATCH", ""), object{"description": "second", "if_version": 0}, "has changed it")

@@ -6,11 +6,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
+
+// oldWordPress is what PHP says of a WordPress that is older than itself.
+var oldWordPress = regexp.MustCompile(`Deprecated: .*/wp-includes/.*\n`)
 
 func TestTheRealWPCLI(t *testing.T) {
 	t.Parallel()
@@ -26,7 +30,7 @@ func TestTheRealWPCLI(t *testing.T) {
 		cmd.Env = append(os.Environ(), "HQ_SITE="+s.Dir, "HOME="+t.TempDir())
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaints
 		_ = cmd.Run()
-		return printed{out.String(), complaints.String(), cmd.ProcessState.ExitCode()}
+		return printed{out.String(), oldWordPress.ReplaceAllString(complaints.String(), ""), cmd.ProcessState.ExitCode()}
 	}
 	hookqueue := func(args ...string) printed { return wpCLI("", append([]string{"hookqueue"}, args...)...) }
 	t.Log(wpCLI("", "cli", "version").Out)

@@ -14,7 +14,7 @@ defined( 'ABSPATH' ) || exit;
 <form class="hookqueue-search" method="get" action="<?php echo esc_url( admin_url( 'admin.php' ) ); ?>">
 	<input type="hidden" name="page" value="<?php echo esc_attr( Deliveries_Screen::SLUG ); ?>">
 	<input type="hidden" name="endpoint" value="<?php echo esc_attr( (string) $args['endpoint'] ); ?>">
-	<input type="search" name="search" size="42" value="<?php echo esc_textarea( $args['search'] ); ?>" aria-label="<?php esc_attr_e( 'Search', 'hookqueue' ); ?>" placeholder="<?php esc_attr_e( 'Title, order number, email or any value', 'hookqueue' ); ?>">
+	<input type="search" name="search" size="46" value="<?php echo esc_textarea( $args['search'] ); ?>" aria-label="<?php esc_attr_e( 'Search', 'hookqueue' ); ?>" placeholder="<?php esc_attr_e( 'Title, order number, email or any value', 'hookqueue' ); ?>">
 	<select name="object" aria-label="<?php esc_attr_e( 'About', 'hookqueue' ); ?>">
 		<?php View::options( array( '' => __( 'Any subject', 'hookqueue' ) ) + Labels::objects(), $args['object'] ); ?>
 	</select>

@@ -78,7 +78,10 @@ final class Site_Health {
 		$by_state = array();
 		try {
 			foreach ( $this->client->all( '/v1/endpoints', array( 'limit' => 200 ) ) as $endpoint ) {
-				$by_state[ Labels::endpoint_state( $endpoint ) ][] = ( $endpoint['name'] ?? '' ) ?: Mask::origin( $endpoint['url'] );
+				// One that delivers for WooCommerce is paused whenever its webhook is turned off there.
+				if ( 'paused' !== $endpoint['status'] || empty( $endpoint['direct_only'] ) ) {
+					$by_state[ Labels::endpoint_state( $endpoint ) ][] = ( $endpoint['name'] ?? '' ) ?: Mask::origin( $endpoint['url'] );
+				}
 			}
 		} catch ( Failure $failure ) {
 			$need = __( 'To see whether an endpoint is disabled, the site needs the engine’s URL, and a key that may read.', 'hookqueue' );

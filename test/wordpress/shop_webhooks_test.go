@@ -191,7 +191,7 @@ func (h *handover) engineDown(t *testing.T) {
 	}
 	h.startEngine(h.whole)
 	rig.Eventually(t, "the outbox is empty", func() bool {
-		h.runCron(t)
+		h.php(t, `do_action('hookqueue_relay');`)
 		return h.outbox(t, "TRUE") == 0
 	})
 	require.Equal(t, []string{"one", "two"}, []string{h.next(t), h.next(t)})
@@ -254,9 +254,9 @@ func (h *handover) switchingBack(t *testing.T) {
 	h.engine.Call(t, http.StatusOK, h.route(t, "POST", "/pause"), nil)
 	h.note(t, "held")
 	h.awaitRelay(t)
-	h.php(t, `$GLOBALS['hookqueue']->backlog->add('woocommerce.webhook', [[%d, %d]]);`, h.webhook, h.order)
 
 	require.Contains(t, h.admin.submit(t, eventsPage, "return_woocommerce", nil), `"hookqueue-carrier">WooCommerce<`)
+	h.php(t, `$GLOBALS['hookqueue']->backlog->add('woocommerce.webhook', [[%d, %d]]);`, h.webhook, h.order)
 	h.runCron(t)
 	require.Equal(t, "held from WooCommerce", h.next(t), "the one that had no payload yet")
 	h.engine.Call(t, http.StatusOK, h.route(t, "POST", "/resume"), nil)

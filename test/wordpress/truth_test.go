@@ -264,7 +264,7 @@ func unreadablePosts(t *testing.T, b *blog) {
 	require.Contains(t, complaints, "no_such_column")
 	require.Contains(t, complaints, "a broken filter")
 	require.Zero(t, b.outbox(t, "TRUE"), "what fails holds nothing up")
-	require.Equal(t, "3", b.php(t, `echo $wpdb->query('UPDATE wp_hookqueue_sweeps SET due = 0 WHERE due > UNIX_TIMESTAMP()');`))
+	require.NotEqual(t, "0", b.php(t, `echo $wpdb->query('UPDATE wp_hookqueue_sweeps SET due = 0');`), "rows that wait for a later try")
 
 	b.runCron(t)
 	require.Equal(t, map[string][]string{

@@ -18,7 +18,7 @@ use Hookqueue\Waker;
  * Takes the place of Action Scheduler for WooCommerce's webhooks. The shopper's request only stores which are due.
  *
  * Another request then has WooCommerce deliver them, and Capture stores what it sends. The shopper's own request could
- * not, even after its response: it has his session, and in the Store API it lacks the routes that make the payloads.
+ * not, even after its response: it has that shopper's session, and in the Store API it lacks the routes that make the payloads.
  */
 final class Deliveries {
 

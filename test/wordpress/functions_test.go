@@ -61,7 +61,7 @@ func TestSendAndPublish(t *testing.T) {
 		t.Run("bad input gives a WP_Error", func(t *testing.T) { badInput(t, b, direct.URL) })
 
 		t.Run("the manual's calls work", func(t *testing.T) {
-			b.php(t, "%s", snippet(t, "From PHP", direct.URL))
+			b.php(t, "%s", snippet(t, "Two functions", direct.URL))
 			events := b.news(t)
 			require.Len(t, events, 1)
 			require.JSONEq(t, `{"order":7}`, events[0].raw)

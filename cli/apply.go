@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,17 +19,20 @@ import (
 func endpointApply() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply FILE",
-		Short: "Make the endpoints what a YAML or JSON file says",
-		Long: `Create and change endpoints, matching them by name. A setting that the file leaves out gets its default.
-${NAME} in a value reads an environment variable. A file with a mistake changes nothing.`,
+		Short: "Create and update endpoints from a YAML or JSON file",
+		Long: `Create and update endpoints from a YAML or JSON file. The command finds each endpoint by its name.
+
+A setting that is not in the file goes back to its default.
+Write ${NAME} in a value to read the environment variable NAME.
+If the file has an error, nothing changes.`,
 		Example: `  hookqueue endpoint apply endpoints.yml --dry-run
   CRM_KEY=abc hookqueue endpoint apply endpoints.yml --prune
   hookqueue endpoint apply acme.yml --tenant acme --prune`,
 		Args: arguments(1, 1),
 	}
-	narrow := tenantFlag(cmd, "the `id` of the tenant whose endpoints these are; by default the one that the file names")
-	dryRun := cmd.Flags().Bool("dry-run", false, "show the difference, and change nothing")
-	prune := cmd.Flags().Bool("prune", false, "delete the named endpoints that are not in the file")
+	narrow := tenantFlag(cmd, "the `id` of the tenant that owns these endpoints (default: the tenant in the file)")
+	dryRun := cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing")
+	prune := cmd.Flags().Bool("prune", false, "delete the endpoints that are not in the file, except those without a name")
 	return calling(cmd, func(s session, args []string) error {
 		text, err := readAll(cmd, args[0])
 		if err != nil {
@@ -41,10 +43,11 @@ ${NAME} in a value reads an environment variable. A file with a mistake changes 
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		body := client.Object{"endpoints": file.Endpoints, "prune": *prune, "dry_run": *dryRun}
-		switch tenant := cmp.Or(narrow.tenant(), file.Tenant); {
-		case file.Tenant != "" && file.Tenant != tenant:
-			return fmt.Errorf("%s: line %d: tenant is not that of --tenant; remove one of the two", args[0], file.Line("tenant"))
-		case tenant != "":
+		tenant := cmp.Or(narrow.tenant(), file.Tenant)
+		if file.Tenant != "" && file.Tenant != tenant {
+			return fmt.Errorf("%s: line %d: tenant is not the same as --tenant; remove one of the two", args[0], file.Line("tenant"))
+		}
+		if tenant != "" {
 			body["tenant"] = tenant
 		}
 		var applied wire.Applied
@@ -121,36 +124,4 @@ func settingText(value any) string {
 	var text strings.Builder
 	terminal.PrintJSON(&text, value)
 	return strings.TrimSpace(text.String())
-}
-
-func endpointExport() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "export",
-		Short:   "Print the named endpoints as a file for apply, without their secrets",
-		Example: "  hookqueue endpoint export >endpoints.yml\n  hookqueue endpoint export --tenant acme >acme.yml",
-		Args:    arguments(0, 0),
-	}
-	narrow := tenantFlag(cmd, "those of the tenant with this `id`, in place of those with no tenant")
-	scripts := cmd.Flags().Bool("scripts", false, "include the scripts; check first that they hold no secret")
-	return calling(cmd, func(s session, _ []string) error {
-		query := narrow.query()
-		query.Set("scripts", strconv.FormatBool(*scripts))
-		var export wire.Export
-		if err := s.callExactly("GET /v1/endpoints/export?"+query.Encode(), nil, &export); err != nil {
-			return err
-		}
-		for _, id := range export.Unnamed {
-			cmd.PrintErrf("Endpoint %d has no name, so it is left out; give it one with: hookqueue endpoint update %[1]d --name NAME\n", id)
-		}
-		document := map[string]any{"endpoints": endpointfile.References(export.Endpoints)}
-		if len(export.Endpoints) == 0 && export.Tenant != "" {
-			// No endpoint is there to name the tenant, and pruning by the file would delete those with no tenant.
-			document["tenant"] = export.Tenant
-		}
-		if s.json {
-			terminal.PrintJSON(s.out, document)
-			return nil
-		}
-		return endpointfile.Write(s.out, document)
-	})
 }

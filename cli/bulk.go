@@ -10,7 +10,6 @@ import (
 
 	"github.com/hookqueue/hookqueue/cli/client"
 	"github.com/hookqueue/hookqueue/cli/internal/terminal"
-	"github.com/hookqueue/hookqueue/shared/webhook"
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
@@ -22,24 +21,17 @@ type tally struct {
 }
 
 func (t *tally) add(step tally) {
-	t.Count += step.Count
-	t.Held += step.Held
-	t.InFlight += step.InFlight
-	t.SkippedCancelled += step.SkippedCancelled
-	t.Unsendable += step.Unsendable
-	t.MaxID = max(t.MaxID, step.MaxID)
-	for reason, count := range step.ByReason {
-		t.ByReason[reason] += count
-	}
+	t.Add(step.Outcome)
 	if step.Attempts != nil {
-		t.Attempts, t.Events = new(orZero(t.Attempts)+*step.Attempts), new(orZero(t.Events)+orZero(step.Events))
+		t.Attempts = new(orZero(t.Attempts) + *step.Attempts)
+		t.Events = new(orZero(t.Events) + orZero(step.Events))
 	}
 }
 
-// inBulk repeats a call, which is bounded in time, until it has been through every row.
+// inBulk repeats a call until it has covered every row: the API stops each call after a time limit.
 func (s session) inBulk(route string, body client.Object) (tally, error) {
 	body = maps.Clone(body)
-	total := tally{Outcome: wire.Outcome{ByReason: map[webhook.Reason]int{}}}
+	var total tally
 	for {
 		var step tally
 		if err := s.call(route, body, &step); err != nil {
@@ -55,7 +47,8 @@ func (s session) inBulk(route string, body client.Object) (tally, error) {
 		body["cursor"] = step.NextCursor
 		s.cmd.PrintErrf("%s so far…\n", terminal.Counted(total.Count, "webhook"))
 	}
-	if tenant, _ := body["tenant"].(string); total.Count == 0 {
+	if total.Count == 0 {
+		tenant, _ := body["tenant"].(string)
 		return total, s.checkTenant(tenant)
 	}
 	return total, nil
@@ -68,15 +61,15 @@ type choice struct {
 }
 
 func choiceFlags(cmd *cobra.Command) choice {
-	c := choice{filterFlags(cmd), cmd.Flags().Bool("dry-run", false, "change nothing, and count what the filters choose")}
-	c.add("max-id", "max_id", asID, "no webhook above this `id`; a dry run gives it")
+	c := choice{filterFlags(cmd), cmd.Flags().Bool("dry-run", false, "only count the webhooks that match, and change nothing")}
+	c.add("max-id", "max_id", asID, "only webhooks up to this `id`; --dry-run prints the id to use")
 	return c
 }
 
-// run prints the count after verb, or in a dry run after wouldVerb.
-func (c choice) run(s session, route, verb, wouldVerb string) error {
+// run makes the change, and prints a line such as "Cancelled 3 webhooks."
+func (c choice) run(s session, route, verb, dryRunVerb string) error {
 	if *c.dryRun {
-		c.given["dry_run"], verb = true, wouldVerb
+		c.given["dry_run"], verb = true, dryRunVerb
 	}
 	total, err := s.inBulk(route, c.given)
 	if err != nil {
@@ -101,11 +94,12 @@ func (c choice) details(t tally) (lines []string) {
 		}
 	}
 	note(t.Held, "Held by a paused or disabled endpoint: %d. "+c.howToResume())
-	note(t.InFlight, "Already under way, so they may still arrive: %d.")
-	note(t.SkippedCancelled, "Left out, as somebody cancelled them: %d.")
-	note(t.Unsendable, "Left out, as their endpoint is deleted or their URL is invalid: %d. To send one: hookqueue retry ID --to URL")
+	note(t.InFlight, "Already being sent, so they may still arrive: %d.")
+	note(t.SkippedCancelled, "Left out, because somebody cancelled them: %d.")
+	note(t.Unsendable, "Left out, because their endpoint is deleted or their URL is invalid: %d. "+
+		"To send one: hookqueue retry ID --to URL")
 	if t.MaxID > 0 {
-		lines = append(lines, fmt.Sprintf("To do it, and leave out newer webhooks, replace --dry-run with --max-id %d.", t.MaxID))
+		lines = append(lines, fmt.Sprintf("To run it without including newer webhooks, replace --dry-run with --max-id %d.", t.MaxID))
 	}
 	return lines
 }
@@ -114,5 +108,5 @@ func (c choice) howToResume() string {
 	if id, given := c.given["endpoint_id"]; given {
 		return fmt.Sprint("To send them: hookqueue endpoint resume ", id)
 	}
-	return "Find it with 'hookqueue endpoint list" + c.sameTenant() + "'; then: hookqueue endpoint resume ID"
+	return "Find the endpoint with 'hookqueue endpoint list" + c.sameTenant() + "', then run: hookqueue endpoint resume ID"
 }

@@ -14,8 +14,9 @@ import (
 func cancelCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cancel [ID...]",
-		Short: "Stop webhooks that are not finished, by id or by filter",
-		Long:  "Stop webhooks that are not finished. They become failed, with the reason cancelled; 'hookqueue retry' undoes that.",
+		Short: "Cancel unfinished webhooks, by id or by filter",
+		Long: `Cancel webhooks that are pending or processing. Their status becomes failed, with the reason cancelled.
+To undo this, use 'hookqueue retry'.`,
 		Example: `  hookqueue cancel 1207 1208
   hookqueue cancel --endpoint 3 --dry-run`,
 	}
@@ -25,9 +26,9 @@ func cancelCommand() *cobra.Command {
 		case len(ids) > 0 && len(chosen.given) > 0:
 			return errors.New("give ids or filters, not both")
 		case len(ids) > 0 && *chosen.dryRun:
-			return errors.New("--dry-run goes with filters, not with ids")
+			return errors.New("--dry-run works only with filters, not with ids")
 		case len(ids) == 0 && len(chosen.given) == 0:
-			return errors.New("give ids, or a filter; --status pending takes every pending webhook")
+			return errors.New("give ids or a filter; for all pending webhooks, use --status pending")
 		default:
 			return nil
 		}
@@ -36,7 +37,9 @@ func cancelCommand() *cobra.Command {
 		if len(ids) == 0 {
 			return chosen.run(s, "POST /v1/webhooks/cancel", "Cancelled", "Would cancel")
 		}
-		return forEach("webhook", ids, func(id string) error { return report(s, "POST /v1/webhooks/"+id+"/cancel", nil, printCancelled) })
+		return forEach("webhook", ids, func(id string) error {
+			return report(s, "POST /v1/webhooks/"+id+"/cancel", nil, printCancelled)
+		})
 	})
 }
 

@@ -18,14 +18,20 @@ import (
 )
 
 func catalogueCommand() *cobra.Command {
-	return parent("event-type", "Keep the catalogue of event types",
-		"The catalogue has each type that was published or described. Subscribers choose from it in the portal.",
+	return parent("event-type", "Manage the catalogue of event types",
+		"The catalogue lists the event types that you published or described. Portal visitors choose their types from it.",
 		typeList(), typeDescribe(), typeForget())
 }
 
 func typeList() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the types; --json has their whole examples", Args: arguments(0, 0)}
-	narrow := tenantFlag(cmd, "the catalogue of the tenant with this `id`")
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the event types",
+		Example: `  hookqueue event-type list
+  hookqueue event-type list --json    # with the complete examples`,
+		Args: arguments(0, 0),
+	}
+	narrow := tenantFlag(cmd, "show the catalogue of the tenant with this `id`")
 	return calling(cmd, func(s session, _ []string) error {
 		if err := s.checkTenant(narrow.tenant()); err != nil {
 			return err
@@ -56,16 +62,18 @@ func typeDescribe() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "describe TYPE",
 		Short: "Set a type's description or example",
-		Long: `Set what the flags name, and keep the rest. --description '' and --example null clear them.
-Portal visitors see both, so put no real person's data in an example. Without --tenant, every tenant sees them.`,
+		Long: `Set a type's description, its example, or both. To remove one, use --description '' or --example null.
+
+Portal visitors see both, so do not put a real person's data in an example.
+Without --tenant, every tenant sees them.`,
 		Example: `  hookqueue event-type describe order.paid --description 'A customer has paid.' --example '{"order_id": 7}'
   hookqueue event-type describe order.paid --tenant acme --example-file order.json`,
 		Args: arguments(1, 1),
 	}
 	f := tenantFlag(cmd, "only for the tenant with this `id`")
-	f.add("description", "description", asText, "a `text` for subscribers")
+	f.add("description", "description", asText, "a `text` that explains the type")
 	f.add("example", "example", asJSON, "an example payload, as `JSON`")
-	file := cmd.Flags().String("example-file", "", "the `file` with that example")
+	file := cmd.Flags().String("example-file", "", "read the example from this `file`")
 	cmd.MarkFlagsOneRequired("description", "example", "example-file")
 	cmd.MarkFlagsMutuallyExclusive("example", "example-file")
 	return calling(cmd, func(s session, args []string) error {
@@ -100,12 +108,13 @@ func readExample(cmd *cobra.Command, name string) (json.RawMessage, error) {
 
 func typeForget() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "forget TYPE",
-		Short: "Delete a type's description and example",
-		Long:  "Delete a type's description and example. The type stays in the catalogue while there are events of it.",
-		Args:  arguments(1, 1),
+		Use:     "forget TYPE",
+		Short:   "Delete a type's description and example",
+		Long:    "Delete a type's description and example. The type stays in the catalogue while events of that type exist.",
+		Example: "  hookqueue event-type forget order.paid",
+		Args:    arguments(1, 1),
 	}
-	narrow := tenantFlag(cmd, "those that were set for the tenant with this `id`")
+	narrow := tenantFlag(cmd, "delete what was set for the tenant with this `id`")
 	return calling(cmd, func(s session, args []string) error {
 		path, err := typePath(args[0])
 		if err != nil {
@@ -113,10 +122,11 @@ func typeForget() *cobra.Command {
 		}
 		err = s.call("DELETE "+path+"?"+narrow.query().Encode(), nil, nil)
 		if hasStatus(err, http.StatusNotFound) {
-			return cmp.Or(s.checkTenant(narrow.tenant()), errors.New("that type has no description here; give the same --tenant as when it was described"))
+			undescribed := errors.New("that type has no description; if you described it with --tenant, give the same --tenant")
+			return cmp.Or(s.checkTenant(narrow.tenant()), undescribed)
 		}
 		if err == nil {
-			s.print(map[string]any{"type": args[0]}, "Forgot the description and the example of "+terminal.Printable(args[0])+".")
+			s.print(map[string]any{"type": args[0]}, "Deleted the description and the example of "+terminal.Printable(args[0])+".")
 		}
 		return err
 	})

@@ -69,7 +69,7 @@ func rootCommand() *cobra.Command {
 		Long: `Deliver webhooks from a MySQL table, with retries.
 
 Settings are environment variables that start with HOOKQUEUE_.
-Exit codes: 0 done, 1 failed or refused, 2 wrong usage or setting, 3 the engine is unavailable.`,
+Exit codes: 0 success, 1 failed or refused, 2 wrong command line or setting, 3 the engine is unavailable.`,
 		Version:       config.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -84,13 +84,15 @@ Exit codes: 0 done, 1 failed or refused, 2 wrong usage or setting, 3 the engine 
 	}
 	section("Run:", roleCommands()...)
 	section("Try it:", demoCommand(), listenCommand())
-	section("Manage, through the API:", sendCommand(), listCommand(), showCommand(), retryCommand(), cancelCommand(), eraseCommand(),
+	section("Manage, through the API:",
+		sendCommand(), listCommand(), showCommand(), retryCommand(), cancelCommand(), eraseCommand(),
 		eventCommand(), catalogueCommand(), endpointCommand(), keyCommand(), tenantCommand(), portalCommand())
-	section("Operate:", doctorCommand(), migrateCommand(), secretCommand(), definitionsCommand(), healthcheckCommand(), versionCommand())
+	section("Operate:",
+		doctorCommand(), migrateCommand(), secretCommand(), definitionsCommand(), healthcheckCommand(), versionCommand())
 	return root
 }
 
-// configured makes a command's body of one that needs the settings.
+// configured loads the settings before it calls run.
 func configured(run func(cmd *cobra.Command, cfg config.Config) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
 		cfg, err := config.Load()
@@ -103,21 +105,21 @@ func configured(run func(cmd *cobra.Command, cfg config.Config) error) func(*cob
 
 const many = math.MaxInt
 
-// arguments shows the command's form when it gets too few or too many.
+// arguments shows the command's usage when it gets too few or too many.
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return fmt.Errorf("an argument is missing; the form is: %s", cmd.UseLine())
+			return fmt.Errorf("an argument is missing; usage: %s", cmd.UseLine())
 		case len(args) > most:
-			return fmt.Errorf("%q is an argument too many; the form is: %s", args[most], cmd.UseLine())
+			return fmt.Errorf("unexpected argument %q; usage: %s", args[most], cmd.UseLine())
 		default:
 			return nil
 		}
 	}
 }
 
-// parent groups commands. It has a body because cobra would otherwise take a misspelt one for a call for help.
+// parent groups commands. Without its RunE, cobra would answer a misspelt subcommand with the help, and exit 0.
 func parent(name, short, long string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: name, Short: short, Long: long, Args: cobra.NoArgs,
@@ -129,9 +131,10 @@ func parent(name, short, long string, commands ...*cobra.Command) *cobra.Command
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print the version",
-		Args:  arguments(0, 0),
-		Run:   func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "hookqueue", config.Version()) },
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  hookqueue version",
+		Args:    arguments(0, 0),
+		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "hookqueue", config.Version()) },
 	}
 }

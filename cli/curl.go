@@ -10,7 +10,8 @@ import (
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
-// printCurl prints the newest attempt with that number, or with any number if it is zero.
+// printCurl prints the attempt with that number, or the last one for zero.
+// After a retry the numbers start again, so it takes the newest match.
 func (s session) printCurl(id string, number int) error {
 	var w wire.Webhook
 	if err := s.call("GET /v1/webhooks/"+id, nil, &w); err != nil {
@@ -37,7 +38,7 @@ func (s session) printCurl(id string, number int) error {
 	if len(a.RequestHeaders) == 0 {
 		s.cmd.PrintErrln("This attempt's headers were not recorded, so the command has no signature.")
 	} else {
-		s.cmd.PrintErrln("The signature is that of the attempt, so a receiver that checks it may refuse the command.")
+		s.cmd.PrintErrln("The command repeats the attempt's signature. A receiver that verifies signatures may reject it.")
 	}
 	return nil
 }

@@ -15,10 +15,10 @@ func definitionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "definitions",
 		Short: "Print RabbitMQ's definitions.json",
-		Long: `Print the queues for HOOKQUEUE_RETRY_DELAYS and HOOKQUEUE_QUEUE_PREFIX, as a file that RabbitMQ loads at boot.
-The file is optional: the engine declares any queue that is missing.
+		Long: `Print a file that RabbitMQ can load when it starts. It has the queues for your
+HOOKQUEUE_RETRY_DELAYS and HOOKQUEUE_QUEUE_PREFIX. The file is optional: the engine creates any missing queue.
 
-A broker that loads definitions at boot makes no default user, so --user adds one.`,
+When RabbitMQ loads such a file, it does not create its default user. Use --user to add a user.`,
 		Example: `  hookqueue definitions > definitions.json
   hookqueue definitions --user hookqueue < password.txt > definitions.json`,
 		Args: arguments(0, 0),
@@ -37,7 +37,7 @@ A broker that loads definitions at boot makes no default user, so --user adds on
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&user, "user", "", "add an administrator of this `name`, with the password on standard input")
+	cmd.Flags().StringVar(&user, "user", "", "add an administrator with this `name`; the password is read from standard input")
 	return cmd
 }
 

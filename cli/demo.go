@@ -16,15 +16,15 @@ import (
 func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Take a tour of retries, search and replay; needs nothing",
-		Long: `Run an engine in a temporary folder, send to a flaky receiver of its own, and find and mend what fails.
-It ignores your settings and leaves nothing behind.`,
+		Short: "See how retries and searching work, with no setup",
+		Long: `Start a temporary engine and a test receiver that sometimes fails. The demo sends some webhooks,
+finds the one that failed, and sends it again. It ignores your settings, and deletes its files at the end.`,
 		Example: `  hookqueue demo
   hookqueue demo --keep --address 127.0.0.1:8080    # then look at the dashboard`,
 		Args: arguments(0, 0),
 	}
-	keep := cmd.Flags().Bool("keep", false, "after the tour, stay up for an hour with live traffic, for the dashboard")
-	address := cmd.Flags().String("address", "127.0.0.1:0", "serve the API and the dashboard on this `host:port`; port 0 is any free one")
+	keep := cmd.Flags().Bool("keep", false, "keep running for an hour with sample traffic, so that you can try the dashboard")
+	address := cmd.Flags().String("address", "127.0.0.1:0", "serve the API and the dashboard on this `host:port`; port 0 means any free port")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		program := demo.Program{Serve: serveBothRoles, Command: runCommand, DefaultSecret: defaultSecret}
 		err := demo.Run(cmd.Context(), program, cmd.OutOrStdout(), *address, *keep)
@@ -37,7 +37,7 @@ It ignores your settings and leaves nothing behind.`,
 }
 
 func serveBothRoles(ctx context.Context, cfg config.Config, listening func(address string)) error {
-	return runRoles(ctx, cfg, telemetry.NewLogger(cfg), producerRole|consumerRole, func(address, _ string) { listening(address) })
+	return runRoles(ctx, cfg, telemetry.NewLogger(cfg), producerRole|consumerRole, listening)
 }
 
 func runCommand(ctx context.Context, out io.Writer, args []string) error {

@@ -13,14 +13,16 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the settings, the database, the broker and the running engine",
-		Long: `Check the settings, the database, the broker and the running engine, and give the cure for each finding.
-It also sends a canary: a row that goes the whole way to a consumer, makes no request, and is deleted again.
-Run it with the engine's own settings. It exits 1 on a problem; a warning alone exits 0.`,
+		Long: `Check the settings, the database, the broker and the running engine, and say how to fix each problem.
+Run it with the same settings as the engine. It exits 1 if it finds a problem, and 0 if it finds only warnings.
+
+It also inserts a test row, called the canary, and checks that a consumer receives it.
+The canary makes no HTTP request, and the command deletes it afterwards.`,
 		Example: `  hookqueue doctor
   docker compose exec producer hookqueue doctor --json`,
 		Args: arguments(0, 0),
 	}
-	wantsJSON := cmd.Flags().Bool("json", false, "print JSON, for programs")
+	wantsJSON := cmd.Flags().Bool("json", false, "print JSON, for scripts")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		findings := doctor.Examine(cmd.Context())
 		if err := cmd.Context().Err(); err != nil {

@@ -14,18 +14,18 @@ import (
 
 func endpointCommand() *cobra.Command {
 	return parent("endpoint", "Register and manage the receivers of events",
-		"An endpoint is a URL that gets a webhook for each event that it asks for, signed with a secret of its own.",
+		"An endpoint is a URL that subscribes to events. It gets a webhook for each one, signed with its own secret.",
 		endpointList(), endpointShow(), endpointCreate(), endpointUpdate(), endpointPreview(), endpointApply(), endpointExport(),
 		endpointAction("test", "Send an endpoint a hookqueue.test event", session.printQueued),
 		endpointExample(), endpointBackfill(),
-		endpointAction("pause", "Hold an endpoint's webhooks, spending no attempts", session.printPaused),
-		endpointAction("resume", "Send again to an endpoint that was paused or disabled", session.printResumed),
+		endpointAction("pause", "Stop sending to an endpoint; its webhooks wait", session.printPaused),
+		endpointAction("resume", "Start sending again to a paused or disabled endpoint", session.printResumed),
 		endpointRotate(),
-		deleteCommand("delete", "Delete endpoints, and fail their waiting webhooks", "endpoint", "Deleted"))
+		deleteCommand("delete", "Delete endpoints; their waiting webhooks fail", "endpoint", "Deleted"))
 }
 
 func endpointList() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the endpoints", Args: arguments(0, 0)}
+	cmd := &cobra.Command{Use: "list", Short: "List the endpoints", Example: "  hookqueue endpoint list", Args: arguments(0, 0)}
 	narrow := tenantFlag(cmd, onlyTenant)
 	return calling(cmd, func(s session, _ []string) error {
 		return listing[endpointView]{
@@ -42,8 +42,13 @@ func endpointList() *cobra.Command {
 }
 
 func endpointShow() *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Show an endpoint", Example: "  hookqueue endpoint show 3 --reveal", Args: arguments(1, 1)}
-	reveal := cmd.Flags().Bool("reveal", false, "show its secret, its script, and all else that is masked")
+	cmd := &cobra.Command{
+		Use:     "show ID",
+		Short:   "Show an endpoint",
+		Example: "  hookqueue endpoint show 3 --reveal",
+		Args:    arguments(1, 1),
+	}
+	reveal := cmd.Flags().Bool("reveal", false, "also show its secrets and its script")
 	return calling(cmd, func(s session, args []string) error {
 		return forEach("endpoint", args, func(id string) error {
 			return report(s, fmt.Sprintf("GET /v1/endpoints/%s?reveal=%t", id, *reveal), nil, showEndpoint)
@@ -61,8 +66,8 @@ func endpointCreate() *cobra.Command {
 		Args: arguments(0, 0),
 	}
 	f := endpointFlags(cmd)
-	f.add("secret", "secret", asFilledText, "sign with this `secret`, whsec_…, in place of a generated one")
-	f.addTenant("the `id` of the tenant that owns it, for good")
+	f.add("secret", "secret", asFilledText, "use this signing `secret` (whsec_…) instead of a generated one")
+	f.addTenant("the `id` of the tenant that owns it; you cannot change this later")
 	cmd.MarkFlagsOneRequired("url")
 	return calling(cmd, func(s session, _ []string) error {
 		body, err := s.endpointBody(f, "")
@@ -77,8 +82,8 @@ func endpointUpdate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update ID",
 		Short: "Change an endpoint",
-		Long: `Change what the flags name, and keep the rest. A list or a filter is replaced as a whole.
-An empty value clears a setting, as in --script-file ''.`,
+		Long: `Change the settings that you give as flags. The other settings stay as they are.
+A new list or filter replaces the whole old one. An empty value clears a setting, as in --script-file ''.`,
 		Example: `  hookqueue endpoint update 3 --url https://crm.example.com/hooks/v2
   hookqueue endpoint update 3 --event-type '' --filter '{}' --header '' --rate-limit 0`,
 		Args: arguments(1, 1),
@@ -86,7 +91,7 @@ An empty value clears a setting, as in --script-file ''.`,
 	f := changeFlags(cmd)
 	return calling(cmd, func(s session, args []string) error {
 		if len(f.given) == 0 {
-			return usageError{errors.New("give a flag for what is to change, such as --url")}
+			return usageError{errors.New("give a flag for the setting to change, such as --url")}
 		}
 		return forEach("endpoint", args, func(id string) error {
 			body, err := s.endpointBody(f, id)
@@ -100,9 +105,10 @@ An empty value clears a setting, as in --script-file ''.`,
 
 func endpointRotate() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "rotate-secret ID",
-		Short:   "Give an endpoint a new secret, and print it",
-		Long:    "Give an endpoint a new secret, and print it. During the overlap its webhooks are signed with both.",
+		Use:   "rotate-secret ID",
+		Short: "Give an endpoint a new secret, and print it",
+		Long: `Give an endpoint a new secret, and print it.
+For the time of --overlap, each webhook is signed with both secrets, so that you can update the receiver.`,
 		Example: "  hookqueue endpoint rotate-secret 3 --overlap 1h",
 		Args:    arguments(1, 1),
 	}
@@ -116,8 +122,9 @@ func endpointRotate() *cobra.Command {
 
 func rotationFlags(cmd *cobra.Command) fields {
 	f := newFields(cmd)
-	f.add("overlap", "overlap_seconds", asSeconds, "keep the old secret for this `span`, such as 1h, or 0 if it has leaked (default 24h)")
-	f.add("secret", "secret", asFilledText, "the new `secret`, whsec_…, in place of a generated one")
+	f.add("overlap", "overlap_seconds", asWholeSeconds,
+		"keep signing with the old secret too for this `duration`; use 0 if it leaked (default 24h)")
+	f.add("secret", "secret", asFilledText, "use this `secret` (whsec_…) instead of a generated one")
 	return f
 }
 
@@ -125,9 +132,10 @@ func showSecret(out io.Writer, rotated wire.Secret) {
 	fmt.Fprintln(out, terminal.Printable(rotated.Secret))
 }
 
-// endpointAction prints the API's answer, or for people what show makes of it.
+// endpointAction is a command that posts to /v1/endpoints/ID/name for each id.
 func endpointAction[T any](name, short string, show func(session, T)) *cobra.Command {
-	return calling(&cobra.Command{Use: name + " ID...", Short: short, Args: arguments(1, many)}, func(s session, ids []string) error {
+	cmd := &cobra.Command{Use: name + " ID...", Short: short, Example: "  hookqueue endpoint " + name + " 3", Args: arguments(1, many)}
+	return calling(cmd, func(s session, ids []string) error {
 		return forEach("endpoint", ids, func(id string) error {
 			return report(s, "POST /v1/endpoints/"+id+"/"+name, nil, func(_ io.Writer, answer T) { show(s, answer) })
 		})

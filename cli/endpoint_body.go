@@ -20,8 +20,8 @@ type fileValue struct {
 }
 
 var (
-	asTextFile   = once(func(name string) (any, error) { return fileValue{name: name}, nil })
-	asSecretFile = once(func(name string) (any, error) { return fileValue{name: name, trimmed: true}, nil })
+	asTextFile   = once(func(name string) (fileValue, error) { return fileValue{name: name}, nil })
+	asSecretFile = once(func(name string) (fileValue, error) { return fileValue{name: name, trimmed: true}, nil })
 )
 
 func (f fileValue) read(cmd *cobra.Command) (string, error) {
@@ -36,8 +36,8 @@ func (f fileValue) read(cmd *cobra.Command) (string, error) {
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8, or a certificate or key as PEM", f.name)
 	case strings.TrimSpace(text) == "":
-		// Taking it would clear the setting.
-		return "", fmt.Errorf("%s is empty; to remove a setting, give '' in place of the file", f.name)
+		// Accepting it would clear the setting.
+		return "", fmt.Errorf("%s is empty; to remove the setting, give '' instead of a file name", f.name)
 	case f.trimmed:
 		return strings.TrimSpace(text), nil
 	default:
@@ -65,7 +65,8 @@ func (s session) endpointBody(f fields, id string) (client.Object, error) {
 			objects[object][part] = value
 		}
 	}
-	// The API replaces an object as a whole. So the parts that no flag names go back as they came, with their secrets masked.
+	// The API replaces an object as a whole, so the parts without a flag are read and sent back.
+	// Their secrets come masked, and the API keeps the stored value of a masked one.
 	var saved map[string]any
 	if id != "" && len(objects) > 0 {
 		if err := s.call("GET /v1/endpoints/"+id, nil, &saved); err != nil {
@@ -90,7 +91,7 @@ func readFiles(cmd *cobra.Command, given client.Object) (client.Object, error) {
 			continue
 		}
 		if file.name == "-" && inputTaken {
-			return nil, usageError{errors.New("only one file can be standard input; name the others")}
+			return nil, usageError{errors.New("only one flag can read standard input (-); give file names to the others")}
 		}
 		inputTaken = inputTaken || file.name == "-"
 		text, err := file.read(cmd)

@@ -19,7 +19,7 @@ The request has the header hookqueue-example: true.`,
 		Args:    arguments(1, 1),
 	}
 	f := newFields(cmd)
-	f.add("event-type", "type", asFilledText, "the `type` whose example is sent")
+	f.add("event-type", "type", asFilledText, "send the example of this `type`")
 	cmd.MarkFlagsOneRequired("event-type")
 	return calling(cmd, func(s session, args []string) error {
 		return forEach("endpoint", args, func(id string) error {
@@ -32,8 +32,9 @@ func endpointBackfill() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "backfill ID --since TIME",
 		Short: "Send an endpoint the events that it missed",
-		Long: `Send an endpoint the stored events that it asks for and has no webhook of, oldest first.
-Running it again adds none twice. For webhooks that it had, but that failed, use 'hookqueue retry --endpoint ID'.`,
+		Long: `Send an endpoint the past events that it subscribes to but never got, oldest first.
+You can run this again safely: no event is sent twice.
+It does not repeat webhooks that failed. For those, use 'hookqueue retry --endpoint ID'.`,
 		Example: `  hookqueue endpoint backfill 3 --since 7d
   hookqueue endpoint backfill 3 --since 2026-03-01 --until 2026-04-01`,
 		Args: arguments(1, 1),

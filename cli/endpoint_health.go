@@ -9,7 +9,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
-// healthWord is empty where the health only repeats the status, and with an engine that gives none.
+// healthWord is empty if the health only repeats the status, or if the engine is too old to report it.
 func (e endpointView) healthWord() string {
 	if e.Health.State == string(e.Status) {
 		return ""
@@ -42,7 +42,7 @@ func (s session) printStatus(e endpointView) {
 
 func (s session) printPaused(e endpointView) {
 	s.printStatus(e)
-	fmt.Fprintf(s.out, "Its webhooks wait until: hookqueue endpoint resume %d\n", e.ID)
+	fmt.Fprintf(s.out, "Its webhooks wait. To send them: hookqueue endpoint resume %d\n", e.ID)
 }
 
 func (s session) printResumed(e endpointView) {
@@ -53,13 +53,14 @@ func (s session) printResumed(e endpointView) {
 	if last := e.lastError(); last != "" {
 		fmt.Fprintln(s.out, "Last error:", terminal.Printable(last))
 	}
-	if e.Health.State != "" { // An engine that gives no health has no dry run either.
+	if e.Health.State != "" { // An engine that is too old to report health has no dry run either.
 		s.printStillFailed(e.ID)
 	}
 }
 
 func (s session) printStillFailed(endpointID int64) {
-	failed, err := s.inBulk("POST /v1/webhooks/retry", client.Object{"endpoint_id": endpointID, "skip_cancelled": true, "dry_run": true})
+	dryRun := client.Object{"endpoint_id": endpointID, "skip_cancelled": true, "dry_run": true}
+	failed, err := s.inBulk("POST /v1/webhooks/retry", dryRun)
 	switch {
 	case err != nil:
 		s.cmd.PrintErrln("Its failed webhooks could not be counted:", terminal.Printable(err.Error()))
@@ -69,7 +70,7 @@ func (s session) printStillFailed(endpointID int64) {
 	}
 }
 
-// printQueued is for a test or an example, whose receipt does not say whether something holds it.
+// printQueued follows a test or an example with its verdict, since the receipt does not say whether it must wait.
 func (s session) printQueued(receipt wire.Receipt) {
 	accepted("webhook")(s.out, receipt)
 	var w wire.Webhook

@@ -58,7 +58,7 @@ func showEndpoint(out io.Writer, e endpointView) {
 	}
 }
 
-// addRules leaves out each one that has its default.
+// addRules shows only the rules that differ from their defaults.
 func addRules(t terminal.Table, e endpointView) {
 	if e.Method != http.MethodPost {
 		t.Field("Method", e.Method)
@@ -70,11 +70,11 @@ func addRules(t terminal.Table, e endpointView) {
 	t.Field("Success statuses", strings.Join(batch.Map(e.SuccessStatuses, strconv.Itoa), ","))
 	t.Field("Final statuses", strings.Join(batch.Map(e.FinalStatuses, strconv.Itoa), ","))
 	if e.Timeout > 0 {
-		t.Field("Time-out", spanText(e.Timeout))
+		t.Field("Time-out", durationText(e.Timeout))
 	}
-	t.Field("Retry delays", strings.Join(batch.Map(e.RetryDelays, spanText), ","))
+	t.Field("Retry delays", strings.Join(batch.Map(e.RetryDelays, durationText), ","))
 	if e.Debounce > 0 {
-		t.Field("Debounce", spanText(e.Debounce)+", by "+e.DebounceBy)
+		t.Field("Debounce", durationText(e.Debounce)+", by "+e.DebounceBy)
 	}
 }
 
@@ -101,7 +101,7 @@ func addCredentials(t terminal.Table, d wire.Delivery) {
 	t.Field("Signature secret", signature.Secret)
 }
 
-// longSecret is the table's word for a text of many lines, which follows the table once it is revealed.
+// longSecret is the table's cell for a secret of many lines. A revealed one is printed below the table.
 func longSecret(text string) string {
 	if text == "" || text == wire.Masked {
 		return text
@@ -122,4 +122,4 @@ func filterText(raw json.RawMessage) string {
 	return ""
 }
 
-func spanText(s webhook.Seconds) string { return s.Duration().String() }
+func durationText(s webhook.Seconds) string { return s.Duration().String() }

@@ -15,9 +15,11 @@ const eraseRoute = "POST /v1/webhooks/erase"
 func eraseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "erase",
-		Short: "Delete webhooks and events for good, as for a privacy request",
-		Long: `Delete the webhooks that match, whatever their status, with their attempts, and the events that match or lose their last webhook.
-It cannot be undone. Without --yes it deletes nothing: it shows the newest matches, and counts all that would go.`,
+		Short: "Delete webhooks and events permanently, such as for a privacy request",
+		Long: `Delete the webhooks that match the filters, in any status, with their attempts.
+Also delete the events that match, and the events whose last webhook is deleted. You cannot undo this.
+
+Without --yes, the command deletes nothing. It shows the newest 20 matches, and counts all of them.`,
 		Example: `  hookqueue erase --value ana@example.com
   hookqueue erase --value ana@example.com --yes`,
 		Args: arguments(0, 0),
@@ -29,7 +31,7 @@ It cannot be undone. Without --yes it deletes nothing: it shows the newest match
 		case len(filters.given) == 0:
 			return usageError{errors.New("give at least one filter, such as --value ana@example.com")}
 		case len(filters.given) == 1 && filters.tenant() != "":
-			return usageError{errors.New("give a filter beside --tenant; to remove all that a tenant has, use 'hookqueue tenant delete'")}
+			return usageError{errors.New("give another filter with --tenant; to delete all of a tenant's data, use 'hookqueue tenant delete'")}
 		case !*yes:
 			return previewErasure(s, filters)
 		}
@@ -63,13 +65,13 @@ func previewErasure(s session, filters fields) error {
 		if s.json {
 			terminal.PrintJSON(s.out, map[string]any{"items": preview.Items})
 		}
-		return fmt.Errorf("nothing was erased, and the engine did not count what would be: %w", err)
+		return fmt.Errorf("nothing was erased, and the engine could not count the matches: %w", err)
 	}
 	s.print(preview, "Would erase "+erasedText(preview.tally)+".")
 	if preview.Count == 0 && orZero(preview.Events) == 0 {
-		return errors.New("nothing was erased, and nothing matches")
+		return errors.New("nothing was erased, because nothing matches")
 	}
-	return errors.New("nothing was erased; add --yes to delete all that matches")
+	return errors.New("nothing was erased; add --yes to delete everything that matches")
 }
 
 func erasedText(t tally) string {

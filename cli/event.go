@@ -8,8 +8,8 @@ import (
 )
 
 func eventCommand() *cobra.Command {
-	return parent("event", "Find events, also those that no endpoint asked for",
-		"An event becomes one webhook for each endpoint that asks for it. Publish one with 'hookqueue send --event-type'.",
+	return parent("event", "Find events, including those without subscribers",
+		"An event becomes one webhook for each endpoint that subscribes to it. Publish one with 'hookqueue send --event-type'.",
 		eventList(), eventShow())
 }
 
@@ -34,7 +34,8 @@ func eventList() *cobra.Command {
 			path: "/v1/events", query: filters.query(), limit: int(*limit),
 			header: []any{"ID", "CREATED", "STATUS", "TYPE", "PAYLOAD"},
 			row: func(e wire.ListedEvent) []any {
-				return []any{e.ID, terminal.Clock(e.CreatedAt), withReason(e.Status, e.Reason), e.Type, terminal.Clip(terminal.OneLine(e.Payload), 60)}
+				payload := terminal.Clip(terminal.OneLine(e.Payload), 60)
+				return []any{e.ID, terminal.Clock(e.CreatedAt), withReason(e.Status, e.Reason), e.Type, payload}
 			},
 			none: "No events found." + valueHint(filters), forAll: "hookqueue event list --limit 0",
 		}.print(s)
@@ -42,7 +43,12 @@ func eventList() *cobra.Command {
 }
 
 func eventShow() *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Show an event, and the webhooks made from it", Args: arguments(1, 1)}
+	cmd := &cobra.Command{
+		Use:     "show ID",
+		Short:   "Show an event and its webhooks",
+		Example: "  hookqueue event show 88",
+		Args:    arguments(1, 1),
+	}
 	return calling(cmd, reportEvents)
 }
 

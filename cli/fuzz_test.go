@@ -18,7 +18,7 @@ func FuzzDuration(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		duration, ok := parseSpan(text)
+		duration, ok := parseDuration(text)
 		if !ok {
 			return
 		}
@@ -28,7 +28,7 @@ func FuzzDuration(f *testing.F) {
 			require.NoError(t, err)
 			require.InDelta(t, 24*days, duration.Hours(), 0, "it does not overflow")
 		}
-		again, _ := parseSpan(duration.String())
+		again, _ := parseDuration(duration.String())
 		require.Equal(t, duration, again, "what `endpoint show` prints can be typed again")
 	})
 }

@@ -16,12 +16,13 @@ func healthcheckCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "healthcheck",
 		Short: "Exit 0 if the engine on this machine is ready",
-		Long: `Ask /readyz on HOOKQUEUE_MONITOR_LISTEN or, if that is not set, on HOOKQUEUE_LISTEN.
-Exit 0 if it is ready and 1 if not, as a container's health check must.`,
-		Args: arguments(0, 0),
+		Long: `Exit 0 if the engine on this machine is ready, and 1 if it is not. Use it as a container's health check.
+It requests /readyz at HOOKQUEUE_MONITOR_LISTEN or, if that is not set, at HOOKQUEUE_LISTEN.`,
+		Example: "  docker compose exec producer hookqueue healthcheck",
+		Args:    arguments(0, 0),
 		RunE: configured(func(cmd *cobra.Command, cfg config.Config) error {
 			url := client.LocalURL(cmp.Or(cfg.MonitorListen, cfg.Listen)) + "/readyz"
-			// A transport of its own, so that HTTP_PROXY is not asked about this machine.
+			// The default transport would send this request through HTTP_PROXY.
 			probe := http.Client{Transport: &http.Transport{}, Timeout: 4 * time.Second}
 			answer, err := probe.Get(url)
 			if err != nil {

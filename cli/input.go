@@ -1,18 +1,23 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-// maxInput is the most that is held of one payload or line: the highest that HOOKQUEUE_MAX_PAYLOAD goes.
+// maxInput limits one payload or line. It is the highest value that HOOKQUEUE_MAX_PAYLOAD allows.
 const maxInput = 64 << 20
 
 // openText reads a file, or standard input for "-", as UTF-8 without a byte-order mark.
@@ -47,9 +52,22 @@ func readAll(cmd *cobra.Command, name string) ([]byte, error) {
 	defer input.Close()
 	text, err := io.ReadAll(io.LimitReader(input, maxInput+1))
 	if len(text) > maxInput {
-		return nil, fmt.Errorf("the input is over %d MiB; for JSON Lines, add --lines", maxInput>>20)
+		return nil, fmt.Errorf("the input is over %d MiB; to send a file of JSON Lines, use 'hookqueue send --lines'", maxInput>>20)
 	}
 	return text, err
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// checkJSON says what is wrong with a text, and on which of its lines.
+func checkJSON(text []byte) (line int, err error) {
+	for i, one := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(one) || bytes.IndexByte(one, 0) >= 0 {
+			return i + 1, errors.New("not UTF-8; save the file as UTF-8")
+		}
+	}
+	if line, column, cause := webhook.SyntaxFault(text); cause != "" {
+		return line, fmt.Errorf("not JSON at column %d: %s", column, cause)
+	}
+	return 0, nil
+}

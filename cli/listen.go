@@ -41,9 +41,10 @@ func listenCommand() *cobra.Command {
 	r.cmd = &cobra.Command{
 		Use:   "listen",
 		Short: "Receive webhooks on this machine, verify them and print them",
-		Long: `Receive webhooks on any path, check their signatures and print them, until Ctrl-C.
-With the engine's settings, or in its folder, it finds the default signing secret by itself.
-It answers as --status says, whatever the signature.`,
+		Long: `Run a test receiver. It accepts webhooks on any path, verifies their signatures and prints them. Stop it with Ctrl-C.
+
+Run it in the engine's folder, or with the engine's settings, and it finds the default signing secret.
+It always answers with the code in --status, even if the signature is wrong.`,
 		Example: `  hookqueue listen
   hookqueue listen --status 503,503,200    # fail each webhook twice, to see the retries
   hookqueue listen --secret whsec_…        # an endpoint's own secret`,
@@ -55,8 +56,9 @@ It answers as --status says, whatever the signature.`,
 	}
 	flags := r.cmd.Flags()
 	flags.StringVar(&r.address, "address", "127.0.0.1:9000", "listen on this `host:port`")
-	flags.IntSliceVar(&r.statuses, "status", []int{http.StatusOK}, "answer attempt 1, 2, … of each webhook with these `codes`; the last is repeated")
-	flags.StringArrayVar(&r.secrets, "secret", nil, "verify with this `secret` in place of the default one; can be repeated")
+	flags.IntSliceVar(&r.statuses, "status", []int{http.StatusOK},
+		"answer attempts 1, 2, … of each webhook with these HTTP `codes`; the last one repeats")
+	flags.StringArrayVar(&r.secrets, "secret", nil, "verify with this `secret` instead of the default one; can be repeated")
 	r.narrow = tenantFlag(r.cmd, "verify with the default secret of the tenant with this `id`")
 	r.cmd.MarkFlagsMutuallyExclusive("secret", "tenant")
 	flags.BoolVar(&r.json, "json", false, "print one line of JSON for each request")
@@ -76,19 +78,23 @@ func (r *receiver) run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w; give another --address, such as 127.0.0.1:9001", err)
 	}
-	url := client.LocalURL(listener.Addr().String())
+	r.printInstructions(ctx, client.LocalURL(listener.Addr().String()))
+	return telemetry.Serve(ctx, listener, r)
+}
+
+func (r *receiver) printInstructions(ctx context.Context, url string) {
 	r.cmd.PrintErrln("Listening on", url)
-	if own, err := netip.ParseAddrPort(strings.TrimPrefix(url, "http://")); err == nil && new(egress.Guard).Check(own.Addr()) != nil {
-		r.cmd.PrintErrf("The engine refuses private addresses unless told:  HOOKQUEUE_ALLOW_NETWORKS=%s hookqueue serve\n", own.Addr())
+	own, err := netip.ParseAddrPort(strings.TrimPrefix(url, "http://"))
+	if err == nil && new(egress.Guard).Check(own.Addr()) != nil {
+		r.cmd.PrintErrf("This is a private address, so the engine must allow it:  HOOKQUEUE_ALLOW_NETWORKS=%s hookqueue serve\n", own.Addr())
 	}
 	if tenant := r.narrow.tenant(); tenant != "" {
-		r.cmd.PrintErrf("A tenant must also be allowed there:  hookqueue tenant set %s --allow-networks\n", tenant)
+		r.cmd.PrintErrf("The tenant also needs permission:  hookqueue tenant set %s --allow-networks\n", tenant)
 	}
 	r.cmd.PrintErrf("Then try:  hookqueue send --url %s/hook --data '{\"user_id\": 42}'%s\n", url, r.narrow.sameTenant())
 	if _, err := r.findSecrets(ctx); err != nil {
 		r.cmd.PrintErrf("Signatures stay unchecked until there is a secret: %s\n", terminal.Printable(err.Error()))
 	}
-	return telemetry.Serve(ctx, listener, r)
 }
 
 // findSecrets keeps looking for the default secret, since the engine that makes it may start later.
@@ -114,7 +120,8 @@ func (r *receiver) findSecrets(ctx context.Context) ([]string, error) {
 func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	secrets, _ := r.findSecrets(request.Context())
 	got, err := arrival.Read(w, request, secrets)
-	if got.Answer(r.statuses...); err != nil {
+	got.Answer(r.statuses...)
+	if err != nil {
 		got.Answered = http.StatusBadRequest
 	}
 	r.print(got)
@@ -134,7 +141,7 @@ func (r *receiver) print(got arrival.Request) {
 		fmt.Fprintln(out, "Event", terminal.Printable(got.EventType))
 	}
 	if got.WronglySigned() && got.EventType != "" {
-		fmt.Fprintln(out, "An endpoint has its own secret: give --secret the one from 'hookqueue endpoint show ID --reveal'.")
+		fmt.Fprintln(out, "Each endpoint has its own secret. Find it with 'hookqueue endpoint show ID --reveal', and give it as --secret.")
 	}
 	fmt.Fprintln(out, terminal.Indented([]byte(got.Body)))
 }

@@ -15,7 +15,7 @@ import (
 
 const maxPage = 200
 
-// listing is a list of the API, and how people see it.
+// listing is a list of the API, and the table that shows it.
 type listing[T any] struct {
 	path    string
 	query   url.Values
@@ -23,10 +23,10 @@ type listing[T any] struct {
 	limit   int // zero for all
 	header  []any
 	row     func(T) []any
-	none    string
+	none    string // the note for an empty list
 	forAll  string // the command that has no limit
 
-	showsTenant bool // from the first page on which something has one
+	showsTenant bool // true from the first page that has an item with a tenant
 }
 
 func (l listing[T]) print(s session) error {
@@ -47,7 +47,7 @@ func (l listing[T]) print(s session) error {
 	return err
 }
 
-// eachPage follows the cursor, and holds one page at a time. A page is first until one has had an item.
+// eachPage follows the cursor, and holds one page at a time. first is true if no earlier page had an item.
 func (l listing[T]) eachPage(s session, visit func(items []json.RawMessage, first bool) error) (shown int, _ error) {
 	searching := s.newProgress()
 	more := true
@@ -96,7 +96,7 @@ func (l listing[T]) noteEnd(s session, shown int, more bool) error {
 	case shown == 0:
 		s.cmd.PrintErrln(l.none)
 	case more:
-		s.cmd.PrintErrf("These are the newest %d; '%s' shows all.\n", shown, l.forAll)
+		s.cmd.PrintErrf("These are the newest %d. To see all, run '%s' with the same filters.\n", shown, l.forAll)
 	}
 	return nil
 }

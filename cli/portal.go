@@ -14,13 +14,18 @@ import (
 )
 
 func portalCommand() *cobra.Command {
-	return parent("portal", "Make and revoke links to the portal",
-		"Whoever has a portal link sees the webhooks of one tenant, or of one of its endpoints, and can retry them.",
+	return parent("portal", "Create and revoke links to the portal",
+		"Anyone who has a portal link can see and retry the webhooks of one tenant, or of one of the tenant's endpoints.",
 		portalList(), portalCreate(), portalRevoke())
 }
 
 func portalList() *cobra.Command {
-	cmd := &cobra.Command{Use: "list TENANT", Short: "List a tenant's links that still work", Args: arguments(1, 1)}
+	cmd := &cobra.Command{
+		Use:     "list TENANT",
+		Short:   "List a tenant's active links",
+		Example: "  hookqueue portal list acme",
+		Args:    arguments(1, 1),
+	}
 	return calling(cmd, func(s session, args []string) error {
 		return forTenant(args[0], func(tenant string) error {
 			return listing[wire.Link]{
@@ -33,7 +38,7 @@ func portalList() *cobra.Command {
 					}
 					return []any{l.ID, terminal.Clock(l.CreatedAt), terminal.Clock(l.ExpiresAt), endpoint, yesOrNo(l.Manage)}
 				},
-				none: "No link works now; make one with: hookqueue portal create " + tenant,
+				none: "No active links; create one with: hookqueue portal create " + tenant,
 			}.print(s)
 		})
 	})
@@ -42,19 +47,19 @@ func portalList() *cobra.Command {
 func portalCreate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "create TENANT",
-		Short: "Make a link, and print it this once",
+		Short: "Create a link, and print it (only this once)",
 		Example: `  hookqueue portal create acme --manage
   hookqueue portal create acme --endpoint 3 --ttl 30d`,
 		Args: arguments(1, 1),
 	}
 	f := newFields(cmd)
 	f.add("endpoint", "endpoint_id", asID, "show only the endpoint with this `id`")
-	f.addSwitch("manage", "manage", "let its visitor change endpoints too")
-	f.add("ttl", "ttl_seconds", asSeconds, "let it work for this `span`, up to 365d (default 24h)")
+	f.addSwitch("manage", "manage", "also let the visitor change endpoints")
+	f.add("ttl", "ttl_seconds", asWholeSeconds, "the link expires after this `duration`, up to 365d (default 24h)")
 	return calling(cmd, func(s session, args []string) error {
 		return forTenant(args[0], func(tenant string) error {
 			return report(s, "POST /v1/tenants/"+tenant+"/portal", f.given, func(out io.Writer, l wire.Link) {
-				cmd.PrintErrf("Made link %d, which works until %s. It is shown only now:\n", l.ID, terminal.Relative(l.ExpiresAt))
+				cmd.PrintErrf("Created link %d, which works until %s. It is shown only now:\n", l.ID, terminal.Relative(l.ExpiresAt))
 				fmt.Fprintln(out, terminal.Printable(l.URL))
 			})
 		})

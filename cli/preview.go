@@ -16,9 +16,12 @@ import (
 func endpointPreview() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "preview ID",
-		Short: "Show the request that an endpoint would make, and send nothing",
-		Long: `Show the request that an endpoint would make for a stored event, or for a type and a payload.
-The flags of 'endpoint update' are tried without being saved. Nothing is sent, and no token is fetched.`,
+		Short: "Show the request that an endpoint would receive, and send nothing",
+		Long: `Show the request that an endpoint would receive for an event. Choose a stored event with --event,
+or write one with --type and --data.
+
+To try a setting, add any flag of 'endpoint update'. The command saves nothing, sends nothing,
+and fetches no OAuth2 token.`,
 		Example: `  hookqueue endpoint preview 3 --event 88 --script-file crm.js
   hookqueue endpoint preview 3 --type user.created --data '{"data": {"id": 42}}' --format form`,
 		Args: arguments(1, 1),
@@ -54,7 +57,7 @@ The flags of 'endpoint update' are tried without being saved. Nothing is sent, a
 
 func showPreview(out, notes io.Writer, p wire.Preview) {
 	if !p.Subscribed {
-		fmt.Fprintln(notes, "The endpoint would not get this event: it does not ask for its type.")
+		fmt.Fprintln(notes, "The endpoint would not get this event: it does not subscribe to its type.")
 	} else if !p.PassesFilter {
 		fmt.Fprintln(notes, "The endpoint would not get this event: the payload does not pass its filter.")
 	}

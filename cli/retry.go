@@ -15,26 +15,26 @@ func retryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "retry [ID...]",
 		Short: "Send webhooks again, by id or by filter",
-		Long: `Send webhooks again now, with attempts from 0 and under the same webhook-id. Their logs are kept.
-Filters take only failed webhooks, unless --status says otherwise.`,
+		Long: `Send webhooks again now. Each keeps its webhook-id and its log, and its count of attempts restarts at 0.
+Filters select only failed webhooks, unless you give --status.`,
 		Example: `  hookqueue retry 1207 1208
   hookqueue retry 1207 --to https://crm.example.com/hooks/v2
   hookqueue retry --url crm.example.com --since 2d
   hookqueue retry --status failed --skip-cancelled --dry-run`,
 	}
 	chosen, correction := choiceFlags(cmd), newFields(cmd)
-	skipCancelled := cmd.Flags().Bool("skip-cancelled", false, "leave out those that somebody has cancelled")
-	correction.add("to", "url", asFilledText, "send the webhooks named by id to this `URL` instead")
+	skipCancelled := cmd.Flags().Bool("skip-cancelled", false, "do not retry webhooks that somebody cancelled")
+	correction.add("to", "url", asFilledText, "send to this `URL` instead; works only with ids")
 	cmd.Args = func(_ *cobra.Command, ids []string) error {
 		switch {
 		case len(ids) > 0 && len(chosen.given) > 0:
 			return errors.New("give ids or filters, not both; to correct a URL, use --to")
 		case len(ids) > 0 && (*chosen.dryRun || *skipCancelled):
-			return errors.New("--dry-run and --skip-cancelled go with filters, not with ids")
+			return errors.New("--dry-run and --skip-cancelled work only with filters, not with ids")
 		case len(ids) == 0 && len(correction.given) > 0:
-			return errors.New("--to needs ids, and takes no filters")
+			return errors.New("--to works only with ids, not with filters")
 		case len(ids) == 0 && len(chosen.given) == 0:
-			return errors.New("give ids, or a filter; --status failed takes every failed webhook")
+			return errors.New("give ids or a filter; for all failed webhooks, use --status failed")
 		default:
 			return nil
 		}

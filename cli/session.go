@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,9 +22,9 @@ type session struct {
 	json bool
 }
 
-// calling completes a command that is a client of the API.
+// calling makes cmd a client of the API: it adds --json, and gives run a session.
 func calling(cmd *cobra.Command, run func(s session, args []string) error) *cobra.Command {
-	wantsJSON := cmd.Flags().Bool("json", false, "print JSON, for programs")
+	wantsJSON := cmd.Flags().Bool("json", false, "print JSON, for scripts")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := config.Load()
 		if err != nil {
@@ -57,7 +54,7 @@ func (s session) callExactly(route string, body client.Object, answer any) error
 	return decoder.Decode(answer)
 }
 
-// report makes one call, and prints the answer: as it came for programs, or through show for people.
+// report makes one call and prints its answer: unchanged with --json, and otherwise through show.
 func report[T any](s session, route string, body client.Object, show func(io.Writer, T)) error {
 	var raw json.RawMessage
 	if err := s.call(route, body, &raw); err != nil {
@@ -75,7 +72,7 @@ func report[T any](s session, route string, body client.Object, show func(io.Wri
 	return err
 }
 
-// print writes value for programs, or else the sentence.
+// print writes the value with --json, and otherwise the sentence.
 func (s session) print(value any, sentence string) {
 	if s.json {
 		terminal.PrintJSON(s.out, value)
@@ -84,34 +81,12 @@ func (s session) print(value any, sentence string) {
 	}
 }
 
-// forEach acts on each id in turn. A refusal of one does not stop the rest.
-func forEach(noun string, args []string, act func(id string) error) error {
-	ids := make([]string, len(args))
-	for i, arg := range args {
-		var err error
-		if ids[i], err = parseID(arg); err != nil {
-			return usageError{err}
-		}
-	}
-	var failures []error
-	for _, id := range ids {
-		err := act(id)
-		if problem, ok := errors.AsType[*client.ProblemError](err); ok && problem.Status == http.StatusNotFound {
-			problem.Detail = fmt.Sprintf("there is no %s %s", noun, id)
-		} else if err != nil && len(ids) > 1 {
-			err = fmt.Errorf("%s %s: %w", noun, id, err)
-		}
-		if failures = append(failures, err); is[client.UnavailableError](err) || err != nil && !is[*client.ProblemError](err) {
-			break
-		}
-	}
-	return errors.Join(failures...)
+// isRefusal reports that the API understood the request and said no, so that repeating it will not help.
+func isRefusal(err error) bool {
+	return is[*client.ProblemError](err) && !is[client.UnavailableError](err)
 }
 
-func parseID(text string) (string, error) {
-	id, err := strconv.ParseInt(strings.TrimPrefix(strings.TrimSpace(text), "#"), 10, 64)
-	if err != nil || id < 1 {
-		return "", fmt.Errorf("%q is not an id; give the number that a list shows under ID", text)
-	}
-	return strconv.FormatInt(id, 10), nil
+func hasStatus(err error, status int) bool {
+	problem, refused := errors.AsType[*client.ProblemError](err)
+	return refused && problem.Status == status
 }

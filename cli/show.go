@@ -25,13 +25,13 @@ func showCommand() *cobra.Command {
   hookqueue show 1207 --json | jq .payload`,
 		Args: arguments(1, 1),
 	}
-	event := cmd.Flags().Bool("event", false, "ID is an event's: show it, and the webhooks made from it")
+	event := cmd.Flags().Bool("event", false, "show the event with this ID, and its webhooks")
 	curl := cmd.Flags().Bool("curl", false, "print its last attempt as a curl command, with placeholders for secrets")
-	attempt := cmd.Flags().Uint16("attempt", 0, "with --curl, the attempt with this `number`")
+	attempt := cmd.Flags().Uint16("attempt", 0, "with --curl, use the attempt with this `number`")
 	return calling(cmd, func(s session, args []string) error {
 		switch {
 		case *curl && (*event || s.json):
-			return usageError{errors.New("--curl goes with neither --event nor --json")}
+			return usageError{errors.New("--curl cannot be used with --event or --json")}
 		case *curl:
 			return forEach("webhook", args, func(id string) error { return s.printCurl(id, int(*attempt)) })
 		case *attempt != 0:
@@ -83,7 +83,7 @@ func showExchange(out io.Writer, a wire.Attempt) {
 	fmt.Fprintln(out, "\nThe last request:")
 	printMessage(out, orZero(a.Method)+" "+*a.URL, a.RequestHeaders, orZero(a.RequestBody))
 	if len(a.ResponseHeaders) > 0 {
-		fmt.Fprintln(out, "\nIts answer:")
+		fmt.Fprintln(out, "\nIts response:")
 		printMessage(out, terminal.StatusLine(orZero(a.StatusCode)), a.ResponseHeaders, a.Response)
 	}
 	fmt.Fprint(out, "\nThe payload:")

@@ -16,15 +16,15 @@ import (
 func tenantDelete() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "delete ID",
-		Short: "Delete a tenant for good, with all that it owns",
+		Short: "Delete a tenant and all its data permanently",
 		Long: `Delete a tenant with its keys, portal links, endpoints, events and webhooks. It cannot be undone.
-Without --yes it deletes nothing, and says what would go.`,
+Without --yes, the command deletes nothing, and only counts that data.`,
 		Example: `  hookqueue tenant delete acme
   hookqueue tenant delete acme --yes`,
 		Args: arguments(1, 1),
 	}
 	yes := cmd.Flags().Bool("yes", false, "really delete it")
-	dryRun := cmd.Flags().Bool("dry-run", false, "only say what would go, and exit 0")
+	dryRun := cmd.Flags().Bool("dry-run", false, "only count the tenant's data, and exit 0")
 	cmd.MarkFlagsMutuallyExclusive("yes", "dry-run")
 	return calling(cmd, func(s session, args []string) error {
 		return forTenant(args[0], func(id string) error {
@@ -39,18 +39,15 @@ Without --yes it deletes nothing, and says what would go.`,
 			case *yes:
 				return s.deleteTenant(id)
 			default:
-				return errors.New("nothing was deleted; add --yes to delete the tenant with all of that")
+				return errors.New("nothing was deleted; add --yes to delete the tenant and all its data")
 			}
 		})
 	})
 }
 
-// mostCounted is where the API stops counting.
-const mostCounted = store.CountCap
-
 func describeContents(id string, c wire.TenantContents) string {
 	counted := func(n int, noun string) string {
-		if n >= mostCounted {
+		if n >= store.CountCap { // The API stops counting there.
 			return "at least " + terminal.Counted(n, noun)
 		}
 		return terminal.Counted(n, noun)
@@ -63,15 +60,15 @@ func describeContents(id string, c wire.TenantContents) string {
 	return text
 }
 
-// deleteTenant repeats a call, which is bounded in time, until nothing is left.
+// deleteTenant repeats the call until nothing is left: the API stops each call after a time limit.
 func (s session) deleteTenant(id string) error {
 	err := s.call("DELETE /v1/tenants/"+id, nil, nil)
 	for isPartlyDeleted(err) {
-		s.cmd.PrintErrln("Some of its webhooks are deleted; going on…")
+		s.cmd.PrintErrln("Some of its webhooks are deleted; continuing…")
 		err = s.call("DELETE /v1/tenants/"+id, nil, nil)
 	}
 	switch {
-	case is[*client.ProblemError](err) && !is[client.UnavailableError](err):
+	case isRefusal(err):
 		return err
 	case err != nil:
 		return fmt.Errorf("the tenant may be partly deleted, so run this again: %w", err)
@@ -81,7 +78,7 @@ func (s session) deleteTenant(id string) error {
 	return nil
 }
 
-// isPartlyDeleted tells the 503 that asks for another call from that of a database which is away.
+// isPartlyDeleted recognises the 503 that asks for another call. A database outage gives 503 too.
 func isPartlyDeleted(err error) bool {
 	problem, refused := errors.AsType[*client.ProblemError](err)
 	return refused && problem.Status == http.StatusServiceUnavailable && problem.Field().Location == "tenant"

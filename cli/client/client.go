@@ -28,18 +28,21 @@ func New(cfg config.Config) (*Client, error) {
 	token, err := cfg.Token()
 	if err != nil {
 		return nil, &config.Error{Setting: "API_TOKEN", Problem: fmt.Errorf(
-			"is not set, and no generated token was found (%w); set it, or run this in the folder where `hookqueue serve` runs", err)}
+			"is not set, and no generated token was found (%w); "+
+				"set it, or run this command in the folder where `hookqueue serve` runs", err)}
 	}
 	base, err := url.Parse(cmp.Or(cfg.URL, LocalURL(cfg.Listen)))
 	return &Client{base: base, token: token, http: &http.Client{
-		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: cfg.TLS(), TLSHandshakeTimeout: 10 * time.Second},
-		Timeout:   90 * time.Second,
+		Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, TLSClientConfig: cfg.TLS(), TLSHandshakeTimeout: 10 * time.Second,
+		},
+		Timeout: 90 * time.Second,
 		// Following a redirect would turn a POST into a GET, which looks like success.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, err
 }
 
-// Call sends body, if any, to a route such as "GET /v1/keys", and reads the answer into answer, if any.
+// Call sends body to a route such as "GET /v1/keys", and decodes the response into answer. Either may be nil.
 func (c *Client) Call(ctx context.Context, route string, body Object, answer any) error {
 	method, path, _ := strings.Cut(route, " ")
 	request, err := http.NewRequestWithContext(ctx, method, c.base.String()+path, bytes.NewReader(body.Encode()))
@@ -60,7 +63,7 @@ func (c *Client) Call(ctx context.Context, route string, body Object, answer any
 	case response.StatusCode/100 != 2:
 		return c.refusal(response, content)
 	case answer != nil && json.Unmarshal(content, answer) != nil:
-		return c.stranger(response)
+		return c.notTheAPI(response)
 	default:
 		return nil
 	}

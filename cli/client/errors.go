@@ -13,7 +13,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
-// UnavailableError is a failure that may pass by itself.
+// UnavailableError is a failure that may be temporary.
 type UnavailableError struct{ error }
 
 func (e UnavailableError) Unwrap() error { return e.error }
@@ -27,7 +27,7 @@ type ProblemError struct {
 	RetryAfter time.Duration `json:"-"`
 }
 
-// Field is the one at fault, or zero if the refusal names none.
+// Field is the field that the API refused. It is zero if the API named none.
 func (p *ProblemError) Field() wire.FieldProblem {
 	var fields []wire.FieldProblem
 	if json.Unmarshal(p.Errors, &fields) != nil || len(fields) == 0 {
@@ -43,7 +43,7 @@ func (c *Client) unanswered(ctx context.Context, err error) error {
 		return ctx.Err()
 	}
 	return UnavailableError{fmt.Errorf(
-		"no answer from %s (%w); start `hookqueue serve`, or set HOOKQUEUE_URL to where it runs", c.base.Redacted(), err)}
+		"no answer from %s (%w); start `hookqueue serve`, or set HOOKQUEUE_URL to the engine's address", c.base.Redacted(), err)}
 }
 
 func (c *Client) refusal(response *http.Response, content []byte) error {
@@ -60,20 +60,20 @@ func (c *Client) refusal(response *http.Response, content []byte) error {
 		const detail = "the request is too large for a proxy in front of the engine; raise its limit"
 		return cmp.Or[error](err, &ProblemError{Problem: wire.Problem{Status: response.StatusCode, Detail: detail}})
 	case err == nil:
-		return c.stranger(response)
+		return c.notTheAPI(response)
 	case response.StatusCode == http.StatusUnauthorized:
 		return &config.Error{Setting: "API_TOKEN", Problem: fmt.Errorf(
-			"must be a token that %s knows: the administrator's, or a key that was not revoked", c.base.Redacted())}
+			"was refused by %s; use the administrator's token, or a key that is not revoked", c.base.Redacted())}
 	default:
 		return err
 	}
 }
 
-func (c *Client) stranger(response *http.Response) error {
+func (c *Client) notTheAPI(response *http.Response) error {
 	answer := response.Status
 	if location := response.Header.Get("Location"); location != "" {
 		answer += ", to " + location
 	}
 	return &config.Error{Setting: "URL", Problem: fmt.Errorf(
-		"must be the engine's address, without /v1; %s did not answer as the API does (%s)", c.base.Redacted(), answer)}
+		"must be the engine's address, without /v1; %s did not answer like the hookqueue API (%s)", c.base.Redacted(), answer)}
 }

@@ -49,7 +49,8 @@ func Run(ctx context.Context, program Program, out io.Writer, address string, ke
 	if err != nil {
 		return err
 	}
-	d := demo{program: program, out: out, receiver: &receiver{url: client.LocalURL(listener.Addr().String()), out: out}}
+	d := demo{program: program, out: out}
+	d.receiver = &receiver{url: client.LocalURL(listener.Addr().String()), out: out}
 
 	ctx, end := context.WithCancel(ctx)
 	defer end()
@@ -68,7 +69,7 @@ func Run(ctx context.Context, program Program, out io.Writer, address string, ke
 	})
 	err = group.Wait()
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-		return nil // Being told to stop is no failure.
+		return nil // The user stopped it.
 	}
 	return err
 }
@@ -83,7 +84,7 @@ func replaceSettings(dir, address string) (config.Config, error) {
 	}
 	for name, value := range map[string]string{
 		"DATA_DIR": dir, "LISTEN": address, "ALLOW_NETWORKS": "127.0.0.1", "LOG_LEVEL": "error",
-		"RETRY_DELAYS": "1s,2s,4s,8s,16s,32s", // longer than the shop's outage, which would else disable its endpoint
+		"RETRY_DELAYS": "1s,2s,4s,8s,16s,32s", // longer than the shop's outage, which would otherwise disable its endpoint
 	} {
 		errs = append(errs, os.Setenv("HOOKQUEUE_"+name, value))
 	}
@@ -101,8 +102,8 @@ func (d *demo) play(ctx context.Context, url string, keep bool) error {
 	if keep {
 		return d.runShop(ctx)
 	}
-	fmt.Fprintln(d.out, "\nThat was the tour. 'hookqueue demo --keep' stays up to show the dashboard, "+
-		"and 'hookqueue serve' runs an engine of your own.")
+	fmt.Fprintln(d.out, "\nThat was the tour. To try the dashboard, run 'hookqueue demo --keep'. "+
+		"To start your own engine, run 'hookqueue serve'.")
 	return nil
 }
 

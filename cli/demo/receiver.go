@@ -19,12 +19,12 @@ const (
 	shopOutage = 30 * time.Second
 )
 
-// receiver misbehaves in another way on each path.
+// receiver fails in a different way on each path.
 type receiver struct {
 	url    string
 	out    io.Writer
 	secret atomic.Pointer[string]
-	opened atomic.Pointer[time.Time] // when the shop did; from then on requests are too many to print
+	opened atomic.Pointer[time.Time] // when the shop opened; after that there are too many requests to print
 }
 
 var answers = map[int]string{
@@ -44,7 +44,8 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	got, _ := arrival.Read(w, request, secrets)
 	opened := r.opened.Load()
-	if got.Answer(statuses(got, opened)...); opened == nil {
+	got.Answer(statuses(got, opened)...)
+	if opened == nil {
 		fmt.Fprintln(r.out, got.Summary())
 	} else {
 		_ = loop.Sleep(request.Context(), 10*time.Millisecond+rand.N(200*time.Millisecond))

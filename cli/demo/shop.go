@@ -44,7 +44,7 @@ For the other commands, in another terminal:
 
   export HOOKQUEUE_URL=%[1]s HOOKQUEUE_API_TOKEN=%[2]s
 
-A made-up shop now publishes to four endpoints. Its warehouse goes down for 30 seconds in every two minutes.
+A sample shop now publishes to four endpoints. Its warehouse goes down for 30 seconds every two minutes.
 `, d.api.URL(), d.api.Token())
 
 	for n := 1; time.Since(opened) < shopHours; n++ {

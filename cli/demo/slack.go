@@ -9,13 +9,14 @@ import (
 
 const examplePost = `{"data": {"title": "Hello <!channel>", "url": "https://example.com/hello"}}`
 
-// showSlack deletes its endpoint, which would else get the shop's events.
+// showSlack deletes its endpoint, which would otherwise get the shop's events.
 func (d *demo) showSlack(ctx context.Context) error {
-	if err := d.api.Call(ctx, "POST /v1/endpoints", client.Object{"url": d.receiver.url + "/slack", "format": "slack"}, nil); err != nil {
+	endpoint := client.Object{"url": d.receiver.url + "/slack", "format": "slack"}
+	if err := d.api.Call(ctx, "POST /v1/endpoints", endpoint, nil); err != nil {
 		return err
 	}
 	fmt.Fprintf(d.out, `
-5. Endpoint 1 has the format slack. It turns a WordPress post into a message, where <!channel> is only text.
+5. Endpoint 1 has the format slack. It turns a WordPress post into a Slack message, and escapes <!channel>.
 
 $ hookqueue endpoint preview 1 --type post.published --data '%s'
 `, examplePost)

@@ -16,7 +16,7 @@ func (d *demo) tour(ctx context.Context) error {
 	fmt.Fprintf(d.out, `An engine runs at %s, and retries after 1 s, 2 s, 4 s and so on.
 A receiver at %s prints each request, and checks its signature.
 
-1. Four webhooks go out: to a path that works, one that fails twice, one that asks for time, and one that is gone.
+1. The engine sends four webhooks. /steady works, /flaky fails twice, /busy answers 429, and /moved answers 410.
 
 `, d.api.URL(), d.receiver.url)
 	for i, path := range []string{"/steady", "/flaky", "/busy", "/moved"} {
@@ -27,10 +27,10 @@ A receiver at %s prints each request, and checks its signature.
 		}
 	}
 	for _, step := range []struct{ heading, command string }{
-		{"2. Each is a row. A retry keeps its webhook-id, and only a 2xx completes it.", "list"},
+		{"2. Each webhook is a row in a table. A retry keeps its webhook-id, and only a 2xx response completes it.", "list"},
 		{`3. "Did customer 42's webhook go out, and if not, why?"`, "list --payload user_id=42"},
 		{"", "show 4"},
-		{"4. Send it again, to the right place.", "retry 4 --to " + d.receiver.url + "/steady"},
+		{"4. Send it again, to the correct URL.", "retry 4 --to " + d.receiver.url + "/steady"},
 		{"", "list"},
 	} {
 		if err := await(ctx, "every webhook has ended", func() bool { return d.settled(ctx) }); err != nil {

@@ -20,12 +20,13 @@ func (c *checkup) checkAPI(ctx context.Context) {
 		return
 	}
 	if err != nil {
-		c.failed("API", err, "set HOOKQUEUE_URL to a producer, and HOOKQUEUE_API_TOKEN to a token that may read")
+		c.failed("API", err, "set HOOKQUEUE_URL to a producer's address, and HOOKQUEUE_API_TOKEN to a token that can read")
 		return
 	}
-	c.ok("API", api.URL().Redacted()+" answers, and takes the token")
+	c.ok("API", api.URL().Redacted()+" answers, and accepts the token")
 	if overview.BrokerError != "" {
-		c.warn("API", "the producer cannot read the queues: "+overview.BrokerError, "check its own HOOKQUEUE_AMQP_URL, and read its log")
+		c.warn("API", "the producer cannot read the queues: "+overview.BrokerError,
+			"check the producer's HOOKQUEUE_AMQP_URL, and read its log")
 	}
 	c.checkBacklog(overview)
 	c.checkSetAside(overview)

@@ -14,7 +14,7 @@ func (c *checkup) checkBacklog(overview wire.Overview) {
 	oldestDue := time.Duration(overview.OldestDueSeconds) * time.Second
 	if oldestDue > lateAfter {
 		c.warn("backlog", fmt.Sprintf("the oldest due webhook has waited %v", oldestDue),
-			"look for a destination that is down or paused; if there is none, add consumers")
+			"look in the dashboard for a destination that is down or paused; if there is none, add consumers")
 	} else {
 		c.ok("backlog", fmt.Sprintf("%d pending, none late", overview.Pending))
 	}

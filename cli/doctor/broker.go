@@ -14,36 +14,23 @@ import (
 	"github.com/hookqueue/hookqueue/shared/loop"
 )
 
-const brokerCure = "start RabbitMQ, or correct HOOKQUEUE_AMQP_URL: " +
-	"amqp or amqps, user, password, host, port (5672, not the management UI's) and virtual host"
+const brokerCure = "start RabbitMQ, or correct HOOKQUEUE_AMQP_URL: check amqp:// or amqps://, the user, the password, " +
+	"the host, the port (usually 5672, not the management UI's 15672) and the virtual host"
 
 // checkBroker asks every node, and examines the queues through the first that answers.
 func (c *checkup) checkBroker(ctx context.Context) {
 	if len(c.cfg.AMQPURLs) == 0 {
-		c.ok("broker", "none; one `hookqueue serve` plays both roles")
+		c.ok("broker", "none is set, so use `hookqueue serve`, which needs no broker")
 		return
 	}
-	log := logrus.New()
-	log.SetOutput(io.Discard)
 	var failures []error
 	answered := false
 	for _, node := range c.cfg.AMQPURLs {
-		cfg := c.cfg
-		cfg.AMQPURLs = []string{node}
-		rabbit := broker.NewRabbit(cfg, "doctor", log, loop.NewLink("broker", log))
-		if queues, err := rabbit.Queues(ctx); err != nil && !isQueueError(err) {
+		if err := c.checkNode(ctx, node, !answered); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", hostOf(node), err))
-		} else if c.ok("broker", "RabbitMQ answers at "+hostOf(node)); !answered {
+		} else {
 			answered = true
-			if err == nil || c.checkQueueLimit(ctx, cfg) {
-				c.checkTopology(ctx, rabbit, queues, err)
-			}
-			if err := broker.CheckAlarm(ctx, cfg); err != nil {
-				c.failed("broker", err, brokerCure)
-			}
-			c.checkManagement(ctx, cfg)
 		}
-		rabbit.Close()
 	}
 	report := c.problem
 	if answered {
@@ -52,6 +39,33 @@ func (c *checkup) checkBroker(ctx context.Context) {
 	for _, failure := range failures {
 		report("broker", failure.Error(), cureOfBroker(failure))
 	}
+}
+
+// checkNode returns an error only if the node does not answer.
+func (c *checkup) checkNode(ctx context.Context, node string, withQueues bool) error {
+	log := logrus.New()
+	log.SetOutput(io.Discard)
+	cfg := c.cfg
+	cfg.AMQPURLs = []string{node}
+	rabbit := broker.NewRabbit(cfg, "doctor", log, loop.NewLink("broker", log))
+	defer rabbit.Close()
+
+	queues, err := rabbit.Queues(ctx)
+	if err != nil && !isQueueError(err) {
+		return err
+	}
+	c.ok("broker", "RabbitMQ answers at "+hostOf(node))
+	if !withQueues {
+		return nil
+	}
+	if err == nil || c.checkQueueLimit(ctx, cfg) {
+		c.checkTopology(ctx, rabbit, queues, err)
+	}
+	if err := broker.CheckAlarm(ctx, cfg); err != nil {
+		c.failed("broker", err, brokerCure)
+	}
+	c.checkManagement(ctx, cfg)
+	return nil
 }
 
 func cureOfBroker(failure error) string {

@@ -11,27 +11,27 @@ import (
 )
 
 const (
-	// canaryPatience is twice the longest that a row waits for another's lock, or behind the messages of a consumer's absence.
-	canaryPatience = 10 * time.Second
-	// shortPatience is enough to find the step, when other checks have already found a problem.
-	shortPatience = 2 * time.Second
-	// canaryLook keeps the time that it reports near the truth.
-	canaryLook = 20 * time.Millisecond
+	// canaryTimeout is twice the longest normal wait: for a lock, or behind messages that piled up while no consumer ran.
+	canaryTimeout = 10 * time.Second
+	// shortCanaryTimeout is for when another check has found a problem. It is enough to learn where the canary stops.
+	shortCanaryTimeout = 2 * time.Second
+	// canaryPoll is short, so that the reported time is accurate.
+	canaryPoll = 20 * time.Millisecond
 )
 
 // stops says, for each stage at which the canary can stay, what did not happen and the cure.
-var stops = map[store.Stage][2]string{
+var stops = map[store.Stage]struct{ detail, cure string }{
 	store.CanaryUnsorted: {
 		"no producer took it from the table",
-		"start `hookqueue producer` or `hookqueue serve` on this database; if one runs, its log says what it waits for",
+		"start `hookqueue producer` or `hookqueue serve` on this database; if one is running, read its log",
 	},
 	store.CanaryWaiting: {
 		"a producer found it, but did not give it to the broker",
-		"start a consumer; if one runs, check that the producer reaches the same broker, and read the producer's log",
+		"start a consumer; if one is running, check that it uses the producer's broker, and read the producer's log",
 	},
 	store.CanaryAdmitted: {
 		"a producer gave it to the broker, but no consumer took it",
-		"look for an alarm in RabbitMQ, for a consumer that is stuck, and for another installation with this HOOKQUEUE_QUEUE_PREFIX",
+		"look for an alarm in RabbitMQ, a stuck consumer, or another installation with the same HOOKQUEUE_QUEUE_PREFIX",
 	},
 	store.CanaryClaimed: {
 		"a consumer took it, but did not write its result",
@@ -58,41 +58,44 @@ func (c *checkup) checkPath(ctx context.Context) {
 		return
 	}
 	if slices.ContainsFunc(c.consumers, store.Consumer.FirstRelease) {
-		c.warn("canary", "not sent, since a consumer's version is too old to know it", "finish the upgrade, and run this again")
+		c.warn("canary", "the test row was not sent, because a consumer's version is too old for it", "finish the upgrade, and run this again")
 	} else {
 		c.sendCanary(ctx, db)
 	}
-	c.checkStrangers(ctx, db)
+	c.checkForeignConsumers(ctx, db)
 }
 
 func (c *checkup) sendCanary(ctx context.Context, db *store.Store) {
-	patience := canaryPatience + c.cfg.PollInterval
+	timeout := canaryTimeout + c.cfg.PollInterval
 	if c.findings.Problems() > 0 {
-		patience = shortPatience + c.cfg.PollInterval
+		timeout = shortCanaryTimeout + c.cfg.PollInterval
 	}
 	began := time.Now()
 	id, err := db.InsertCanary(context.WithoutCancel(ctx))
 	if err != nil {
-		c.problem("canary", "the table did not take it: "+err.Error(), "remove the lock, trigger or constraint, or grant the privilege")
+		c.problem("canary", "doctor tried to insert a test row, but the table did not take it: "+err.Error(),
+			"remove the lock, trigger or constraint that blocks it, or grant INSERT")
 		return
 	}
-	stage, err := follow(ctx, db, id, began.Add(patience))
+	stage, err := follow(ctx, db, id, began.Add(timeout))
+	took := time.Since(began).Round(10 * time.Millisecond)
 	switch stop := stops[stage]; {
 	case err != nil:
 		c.failed("canary", err, databaseCure)
 	case stage == store.CanaryArrived:
-		c.ok("canary", fmt.Sprintf("went from the table to a consumer in %v", time.Since(began).Round(10*time.Millisecond)))
+		c.ok("canary", fmt.Sprintf("a test row went from the table to a consumer in %v", took))
 	default:
-		c.problem("canary", stop[0], stop[1])
+		c.problem("canary", "a test row did not complete its path: "+stop.detail, stop.cure)
 	}
 	if err := db.RemoveCanary(context.WithoutCancel(ctx), id); err != nil {
-		c.warn("canary", fmt.Sprintf("row %d could not be deleted: %v", id, err), "it is never sent; a producer tries to delete it later")
+		c.warn("canary", fmt.Sprintf("row %d could not be deleted: %v", id, err),
+			"nothing to do: it is never sent, and a producer will try to delete it later")
 	}
 }
 
 // follow waits until the canary has ended, or the deadline has come.
 func follow(ctx context.Context, db *store.Store, id int64, deadline time.Time) (store.Stage, error) {
-	for pause := canaryLook; ; pause += pause / 4 {
+	for pause := canaryPoll; ; pause += pause / 4 {
 		stage, err := db.CanaryStage(ctx, id)
 		if err != nil || stage == store.CanaryArrived || stage == store.CanaryTaken || time.Now().After(deadline) {
 			return stage, err

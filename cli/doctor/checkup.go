@@ -32,7 +32,7 @@ func (c *checkup) problem(check, detail, cure string) {
 	c.findings = append(c.findings, Finding{check, levelProblem, detail, cure})
 }
 
-// failed records an error. Ours name their cure after a semicolon; others get the given one.
+// failed records an error as a problem. Our own errors read "cause; cure". Any other error gets the given cure.
 func (c *checkup) failed(check string, err error, cure string) {
 	detail := err.Error()
 	if cause, own, ok := strings.Cut(detail, "; "); ok {

@@ -9,6 +9,6 @@ import (
 func (c *checkup) checkDestinations(overview wire.Overview) {
 	if overview.DestinationsDown > 0 {
 		c.warn("destinations", fmt.Sprintf("%d down; their webhooks wait", overview.DestinationsDown),
-			"the dashboard names each with its last error; tell its owner")
+			"the dashboard's page Destinations shows the last error of each; tell the receiver's owner")
 	}
 }

@@ -14,8 +14,9 @@ func (c *checkup) checkMail(ctx context.Context) {
 	}
 	name := fmt.Sprintf("%s:%d", server.Host, server.Port)
 	if err := mail.Check(ctx, c.cfg); err != nil {
-		c.problem("mail", name+": "+err.Error(), "check HOOKQUEUE_SMTP_URL: its login, and smtp:// for port 587 or smtps:// for 465. "+
-			"A private certificate needs HOOKQUEUE_CA_FILE, and a relay without TLS ?starttls=false")
+		c.problem("mail", name+": "+err.Error(),
+			"check the login in HOOKQUEUE_SMTP_URL. Use smtp:// for port 587, or smtps:// for 465. "+
+				"For a private certificate, set HOOKQUEUE_CA_FILE. For a server without TLS, add ?starttls=false")
 		return
 	}
 	c.ok("mail", fmt.Sprintf("%s accepts the connection; alerts come from %s", name, c.cfg.AlertFrom.Address))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookqueue/hookqueue/cli/internal/terminal"
+	"github.com/hookqueue/hookqueue/shared/batch"
 	"github.com/hookqueue/hookqueue/shared/broker"
 	"github.com/hookqueue/hookqueue/shared/config"
 )
@@ -31,7 +32,7 @@ func (c *checkup) checkManagement(ctx context.Context, node config.Config) {
 
 func (c *checkup) checkMembers(cluster broker.Cluster) {
 	wanted := min(len(cluster.Nodes), enoughMembers)
-	short := slices.DeleteFunc(slices.Clone(cluster.Queues), func(q broker.ManagedQueue) bool { return len(q.Members) >= wanted })
+	short := batch.Keep(cluster.Queues, func(q broker.ManagedQueue) bool { return len(q.Members) < wanted })
 	if len(short) == 0 {
 		c.ok("replicas", fmt.Sprintf("each queue is on %d or more of %s", wanted, terminal.Counted(len(cluster.Nodes), "node")))
 		return
@@ -45,7 +46,7 @@ func (c *checkup) checkMembers(cluster broker.Cluster) {
 			"set cluster_formation.target_cluster_size_hint = %d", cluster.Nodes[spare], len(cluster.Nodes)))
 }
 
-// harm is what one key of a policy does to a queue, if its value is as applies says.
+// harm is the bad effect that one key of a policy has on the queues for which applies is true.
 type harm struct {
 	key     string
 	applies func(q broker.ManagedQueue, value int64) bool
@@ -56,11 +57,11 @@ var harms = []harm{
 	{"message-ttl", func(q broker.ManagedQueue, ms int64) bool { return ms < q.Delay.Milliseconds() },
 		"retries leave their queue early, and wait in the table"},
 	{"expires", func(broker.ManagedQueue, int64) bool { return true },
-		"RabbitMQ deletes a queue without consumers, and its webhooks go a lease late"},
-	{"max-length", carriesWebhooks, "a full queue drops or refuses messages, and their webhooks go late"},
-	{"max-length-bytes", carriesWebhooks, "a full queue drops or refuses messages, and their webhooks go late"},
+		"RabbitMQ deletes a queue without consumers, and its webhooks are sent late"},
+	{"max-length", carriesWebhooks, "a full queue drops or refuses messages, and their webhooks are sent late"},
+	{"max-length-bytes", carriesWebhooks, "a full queue drops or refuses messages, and their webhooks are sent late"},
 	{"delivery-limit", func(q broker.ManagedQueue, limit int64) bool { return !q.Bounded && q.Delay == 0 && limit >= 0 },
-		"RabbitMQ drops a message that comes back so often, and its webhooks go a lease late"},
+		"RabbitMQ drops a message after that many deliveries, and its webhooks are sent late"},
 }
 
 func carriesWebhooks(q broker.ManagedQueue, _ int64) bool { return !q.Bounded }
@@ -68,19 +69,20 @@ func carriesWebhooks(q broker.ManagedQueue, _ int64) bool { return !q.Bounded }
 func (c *checkup) checkPolicies(queues []broker.ManagedQueue) {
 	before := len(c.findings)
 	for _, h := range harms {
-		harmed := slices.DeleteFunc(slices.Clone(queues), func(q broker.ManagedQueue) bool {
+		harmed := batch.Keep(queues, func(q broker.ManagedQueue) bool {
 			value, set := q.Rules[h.key]
-			return !set || !h.applies(q, value)
+			return set && h.applies(q, value)
 		})
 		if len(harmed) > 0 {
-			c.warn("policies", fmt.Sprintf("%s: a policy sets %s to %d, so %s", someQueues(harmed), h.key, harmed[0].Rules[h.key], h.effect),
-				fmt.Sprintf("remove %s from %s, or change its pattern so that it leaves out %s.*",
+			c.warn("policies",
+				fmt.Sprintf("%s: a policy sets %s to %d, so %s", someQueues(harmed), h.key, harmed[0].Rules[h.key], h.effect),
+				fmt.Sprintf("remove %s from %s, or change its pattern to exclude %s.*",
 					h.key, policiesOf(harmed[0]), c.cfg.QueuePrefix))
 		}
 	}
 	allKnown := !slices.ContainsFunc(queues, func(q broker.ManagedQueue) bool { return q.Rules == nil })
 	if allKnown && len(c.findings) == before {
-		c.ok("policies", "none harms the queues")
+		c.ok("policies", "no policy harms the queues")
 	}
 }
 

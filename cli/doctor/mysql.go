@@ -43,6 +43,6 @@ func tooOld(version string) bool {
 
 func (c *checkup) checkDurability(server store.Diagnosis) {
 	if !server.Durable {
-		c.warn("durability", "a power cut can lose the last second of accepted webhooks", "set innodb_flush_log_at_trx_commit = 1")
+		c.warn("durability", "a power failure can lose the last second of accepted webhooks", "set innodb_flush_log_at_trx_commit = 1")
 	}
 }

@@ -7,10 +7,11 @@ import (
 )
 
 func (c *checkup) checkPacket(packet, payload int) {
-	detail := fmt.Sprintf("max_allowed_packet is %s, so a payload may have %s",
+	detail := fmt.Sprintf("max_allowed_packet is %s, which limits a payload to %s",
 		humanize.IBytes(uint64(packet)), humanize.IBytes(uint64(payload)))
 	if payload < c.cfg.MaxPayload {
-		c.warn("packet size", detail, fmt.Sprintf("set max_allowed_packet = %dM, or lower HOOKQUEUE_MAX_PAYLOAD", c.cfg.MaxPayload>>19+2))
+		neededMiB := 2*c.cfg.MaxPayload/(1<<20) + 2 // Escaping can double a payload.
+		c.warn("packet size", detail, fmt.Sprintf("set max_allowed_packet = %dM, or lower HOOKQUEUE_MAX_PAYLOAD", neededMiB))
 	} else {
 		c.ok("packet size", detail)
 	}

@@ -25,7 +25,7 @@ func (c *checkup) checkPrivileges(server store.Diagnosis) {
 // checkGrants only warns, since webhooks go out without the tables that came after the first release.
 func (c *checkup) checkGrants(ctx context.Context, db *store.Store) {
 	if grants, _ := db.MissingGrants(ctx); len(grants) > 0 {
-		c.warn("grants", "tenants, the portal or the catalogue cannot be used; all else works",
-			"as a user who may, run `hookqueue migrate`, and then: "+strings.Join(grants, " "))
+		c.warn("grants", "the database user cannot use the tables of tenants, the portal or the catalogue; everything else works",
+			"run `hookqueue migrate` as a user who can create tables, and then run this SQL: "+strings.Join(grants, " "))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
-const migrateCure = "run `hookqueue migrate` at a quiet time"
+const migrateCure = "run `hookqueue migrate` at a time with little traffic"
 
 func (c *checkup) queueTable() string { return c.cfg.TablePrefix + "webhook_queue" }
 
@@ -20,7 +20,7 @@ func (c *checkup) checkStorageEngine(q store.QueueDiagnosis) {
 
 func (c *checkup) checkCharset(q store.QueueDiagnosis) {
 	const narrow = "%s is %s, which cannot hold every character"
-	alter := "at a quiet time: ALTER TABLE " + c.queueTable()
+	alter := "at a time with little traffic, run: ALTER TABLE " + c.queueTable()
 	switch {
 	case q.PayloadCharset != "" && q.PayloadCharset != "utf8mb4":
 		c.warn("charset", fmt.Sprintf(narrow, "payload", q.PayloadCharset), alter+" MODIFY payload JSON NOT NULL")
@@ -40,8 +40,8 @@ func (c *checkup) checkURLs(q store.QueueDiagnosis) {
 	}
 	if len(q.CutURLs) > 0 {
 		c.warn("URLs", "the URL looks cut at 255 characters in "+someRows(q.CutURLs),
-			"send each to its whole URL: hookqueue retry ID --to URL")
+			"send each one to its complete URL: hookqueue retry ID --to URL")
 	} else {
-		c.ok("URLs", "none looks cut at 255 characters")
+		c.ok("URLs", "no URL looks cut at 255 characters")
 	}
 }

@@ -26,7 +26,8 @@ func (c *checkup) checkTables(ctx context.Context, db *store.Store, server store
 func (c *checkup) explainUnloaded(err error) {
 	if store.NeedsMigrating(err) {
 		c.problem("tables", c.cfg.TablePrefix+"webhook_* are missing or out of date",
-			"start a producer, or run `hookqueue migrate`; if a producer runs, compare its HOOKQUEUE_TABLE_PREFIX with this one")
+			"start a producer, or run `hookqueue migrate`; "+
+				"if a producer is running, check that this command has the same HOOKQUEUE_TABLE_PREFIX")
 	} else {
 		c.failed("tables", err, "correct it, and run this again")
 	}

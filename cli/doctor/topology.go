@@ -17,8 +17,9 @@ func (c *checkup) checkTopology(ctx context.Context, rabbit broker.Transport, qu
 	} else if strings.Contains(err.Error(), "NOT_FOUND") {
 		queue, _, _ := strings.Cut(err.Error(), ": ")
 		c.problem("topology", queue+" is missing",
-			"start a producer, which declares it; "+
-				"if one runs, compare its HOOKQUEUE_QUEUE_PREFIX and HOOKQUEUE_RETRY_DELAYS with these, and read its log")
+			"start a producer, which creates it; "+
+				"if one is running, read its log, "+
+				"and check that this command has the same HOOKQUEUE_QUEUE_PREFIX and HOOKQUEUE_RETRY_DELAYS")
 		return
 	}
 	if err != nil {
@@ -29,12 +30,13 @@ func (c *checkup) checkTopology(ctx context.Context, rabbit broker.Transport, qu
 	deliver := queues[0]
 	c.subscribed = deliver.Consumers
 	if deliver.Consumers == 0 {
-		c.problem("topology", "nobody consumes "+deliver.Name,
-			"start `hookqueue consumer` with this HOOKQUEUE_AMQP_URL and HOOKQUEUE_QUEUE_PREFIX")
+		c.problem("topology", "no consumer reads "+deliver.Name,
+			"start `hookqueue consumer` with the same HOOKQUEUE_AMQP_URL and HOOKQUEUE_QUEUE_PREFIX")
 	}
 	invalid := queues[slices.IndexFunc(queues, func(q broker.Queue) bool { return q.Name == c.cfg.QueuePrefix+".invalid" })]
 	if invalid.Messages > 0 {
-		c.warn("topology", fmt.Sprintf("%s holds %s from another program", invalid.Name, terminal.Counted(invalid.Messages, "message")),
+		c.warn("topology",
+			fmt.Sprintf("%s holds %s from another program", invalid.Name, terminal.Counted(invalid.Messages, "message")),
 			"read them in the management UI to find the sender, and purge the queue")
 	}
 }

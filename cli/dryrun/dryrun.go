@@ -71,24 +71,24 @@ func printSteps(out io.Writer, plan store.Plan) {
 		fmt.Fprintf(out, "\nurl is left as it is: %s\n", terminal.Printable(plan.URLObstacle))
 	}
 	if plan.BlocksCluster {
-		fmt.Fprintf(out, "\nWarning: %v. Run `hookqueue migrate` at a quiet time.\n", store.ErrBlocksCluster)
+		fmt.Fprintf(out, "\nWarning: %v. Run `hookqueue migrate` at a time with little traffic.\n", store.ErrBlocksCluster)
 	}
 }
 
 func printDifferences(out io.Writer, cfg config.Config) {
 	fmt.Fprint(out, `
 If a PHP worker sent these rows with wp_remote_post, its receivers will get a different request:
-  - Content-Type becomes application/json. WordPress sends application/x-www-form-urlencoded unless told otherwise.
-    A PHP receiver that reads $_POST finds it empty, and may still answer 200.
-  - The body is the payload's JSON. If the worker passed an array as the body, WordPress sent form fields.
-    No header brings those back: that receiver must read php://input.
-  - A redirect, such as 301 or 307, is no longer followed, and the attempt fails. Store the final URL.
+  - Content-Type becomes application/json. By default, WordPress sends application/x-www-form-urlencoded.
+    A PHP receiver that reads $_POST will find it empty, and may still answer 200.
+  - The body is the payload's JSON. If your worker passed an array as the body, WordPress sent form fields.
+    Changing a header does not fix that: the receiver must read php://input.
+  - hookqueue does not follow a redirect, such as 301 or 307, so the attempt fails. Store the final URL.
   - User-Agent becomes hookqueue/VERSION. Headers that the worker added, such as a token, are no longer sent.
 
-To keep the old headers, give every consumer your worker's values:
+To keep the old headers, set this on every consumer, with your worker's values:
   HOOKQUEUE_DEFAULT_HEADERS='{"Content-Type": "application/x-www-form-urlencoded", "User-Agent": "WordPress/6.1; https://example.com"}'
 `)
 	if names := slices.Sorted(maps.Keys(cfg.DefaultHeaders)); len(names) > 0 {
-		fmt.Fprintf(out, "Here it already sets %s.\n", strings.Join(names, ", "))
+		fmt.Fprintf(out, "Your HOOKQUEUE_DEFAULT_HEADERS already sets %s.\n", strings.Join(names, ", "))
 	}
 }

@@ -61,7 +61,9 @@ func (t *tally) add(row store.Unsent) {
 		t.oldest = max(t.oldest, t.now.Sub(row.DueAt))
 	}
 	host, age := t.hostOf(row), t.ageOf(row)
-	t.total, t.byHost[host], t.byAge[age] = t.total.plus(one), t.byHost[host].plus(one), t.byAge[age].plus(one)
+	t.total = t.total.plus(one)
+	t.byHost[host] = t.byHost[host].plus(one)
+	t.byAge[age] = t.byAge[age].plus(one)
 }
 
 func (t *tally) hostOf(row store.Unsent) string {
@@ -105,7 +107,7 @@ func (t *tally) hosts() []string {
 func (t *tally) print(out io.Writer, skipping bool) {
 	fmt.Fprintf(out, "\n%s would be sent.\n", terminal.Counted(t.total.sent, "unfinished webhook"))
 	if skipping {
-		fmt.Fprintf(out, "%s would be skipped: failed, with the reason too_old.\n", terminal.Counted(t.total.skipped, "webhook"))
+		fmt.Fprintf(out, "%s would be skipped: the status would become failed, with the reason too_old.\n", terminal.Counted(t.total.skipped, "webhook"))
 	}
 	if t.total == (count{}) {
 		return
@@ -117,7 +119,7 @@ func (t *tally) print(out io.Writer, skipping bool) {
 	printTable(out, "HOST", t.hosts(), t.byHost, skipping)
 	printTable(out, "DUE FOR", append(labels, ancient, undated), t.byAge, skipping)
 	if t.oldest > day && !skipping {
-		fmt.Fprintf(out, "\nThe oldest has been due for %s. To leave old ones out, add a limit such as --skip-older-than 7d.\n",
+		fmt.Fprintf(out, "\nThe oldest has been due for %s. To skip old webhooks, add a limit such as --skip-older-than 7d.\n",
 			terminal.Counted(int(t.oldest/day), "day"))
 	}
 }

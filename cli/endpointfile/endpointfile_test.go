@@ -82,7 +82,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		start + "    headers: {X-Key: ${KEY}}\n":                  "at line 3, put a ${NAME} that is inside",
 		start + "    headers:\n      A: Bearer $KEY\n":            "line 4: headers.a has a $NAME",
 		start + "    headers:\n      A: Bearer ${NO:-********}\n": "line 4: headers.a is masked only in part",
-		start + "---\nendpoints: []\n":                            "it goes on after its first document",
+		start + "---\nendpoints: []\n":                            "it has more than one YAML document",
 		"x-a: &a [*a]\nendpoints: [{filter: *a}]":                 "contains itself",
 	} {
 		_, err := Read([]byte(text), getenv)

@@ -16,7 +16,8 @@ var (
 	secretField   = regexp.MustCompile(`^headers\.|^oauth2\.params\.|^(\w+\.)?(client_)?secret$|^tls\.key$`)
 )
 
-// expand fills in the environment. JavaScript has a ${…} of its own, so a script is either one reference or has none.
+// expand fills in the environment variables.
+// JavaScript has its own ${…}, so a script is expanded only if all of it is one reference.
 func (r reader) expand(n *yaml.Node, p place) (text string, err error) {
 	if p.field == "script" && reference.FindString(n.Value) != n.Value {
 		return n.Value, nil
@@ -31,7 +32,7 @@ func (r reader) expand(n *yaml.Node, p place) (text string, err error) {
 		case name == "":
 			err = at(n, "%s has a ${ that is not ${NAME} or ${NAME:-default}; for the text itself, write $${", p.field)
 		case value == "" && fallback == "":
-			// A build server gives an empty text for a secret that it does not have, which would clear the setting.
+			// A CI server gives an empty text for a secret that it lacks. Accepting that would clear the setting.
 			err = at(n, "%s needs the environment variable %s, which is empty or not set", p.field, name)
 		case value == "":
 			return strings.TrimPrefix(fallback, ":-")
@@ -42,7 +43,7 @@ func (r reader) expand(n *yaml.Node, p place) (text string, err error) {
 	return text, err
 }
 
-// checkSecret catches the slips that would overwrite a stored secret, where the output could not show them.
+// checkSecret catches mistakes that would overwrite a stored secret. The output masks secrets, so it would not show them.
 func checkSecret(n *yaml.Node, p place, expanded string) error {
 	switch {
 	case !secretField.MatchString(p.field):

@@ -16,7 +16,7 @@ import (
 
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
-// requoted is JSON that the YAML parser takes. It refuses some escapes that PHP writes, such as \/.
+// requoted rewrites the strings of JSON for the YAML parser, which refuses some escapes that PHP writes, such as \/.
 func requoted(text []byte) []byte {
 	return jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte {
 		var plain string
@@ -34,7 +34,7 @@ func parse(text []byte) (*yaml.Node, error) {
 	if json.Valid(text) {
 		text = requoted(text)
 	}
-	var document, another yaml.Node
+	var document yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	err := decoder.Decode(&document)
 	if errors.Is(err, io.EOF) {
@@ -47,14 +47,23 @@ func parse(text []byte) (*yaml.Node, error) {
 	if err != nil {
 		return nil, explained(err, text)
 	}
-	if err := decoder.Decode(&another); !errors.Is(err, io.EOF) && (err != nil || another.Content[0].Tag != "!!null") {
-		return nil, errors.New("it goes on after its first document; put all endpoints in one list")
+	if !isAtEnd(decoder) {
+		return nil, errors.New("it has more than one YAML document; put all endpoints in one list")
 	}
 	return document.Content[0], nil
 }
 
-// slips are causes that the parser's own message does not name, and that are hard to see.
-var slips = []struct {
+// isAtEnd allows an empty last document, which is what a final --- makes.
+func isAtEnd(decoder *yaml.Decoder) bool {
+	var next yaml.Node
+	if err := decoder.Decode(&next); err != nil {
+		return errors.Is(err, io.EOF)
+	}
+	return next.Content[0].Tag == "!!null"
+}
+
+// commonMistakes are hard to see, and the parser's own message does not name them.
+var commonMistakes = []struct {
 	*regexp.Regexp
 	cure string
 }{
@@ -73,9 +82,9 @@ func explained(err error, text []byte) error {
 		start := bytes.Index(text, []byte("*"+strings.TrimSuffix(alias, "' referenced")))
 		return fmt.Errorf("line %d: a value starts with *, but no anchor has that name; put the value in quotes", lineAt(text, start))
 	}
-	for _, slip := range slips {
-		if found := slip.FindIndex(text); found != nil {
-			return fmt.Errorf("%s; at line %d, %s", message, lineAt(text, found[1]-1), slip.cure)
+	for _, mistake := range commonMistakes {
+		if found := mistake.FindIndex(text); found != nil {
+			return fmt.Errorf("%s; at line %d, %s", message, lineAt(text, found[1]-1), mistake.cure)
 		}
 	}
 	return errors.New(message)

@@ -10,7 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// File is the endpoints as the API takes them, and where each part stood.
+// File is the endpoints as the API takes them, and the line of each part.
 type File struct {
 	Endpoints       []any
 	Tenant          string                     // named once for all of them, if at all
@@ -23,7 +23,7 @@ func (f File) FromEnvironment(endpoint, setting string) bool {
 	return f.fromEnvironment[endpoint][setting]
 }
 
-// Line finds a path of the API's refusal, or else the nearest part around it. It is zero if there is none.
+// Line gives the line of a path that the API refused. If the file lacks that field, it gives its parent's line, or zero.
 func (f File) Line(path string) int {
 	for f.lines[path] == 0 && strings.Contains(path, ".") {
 		path = path[:strings.LastIndex(path, ".")]
@@ -66,15 +66,17 @@ func Read(text []byte, getenv func(name string) string) (File, error) {
 	return f, err
 }
 
-// readTenant also notes the line for a refusal of the tenant as a whole: its own, or else the first endpoint's.
+// readTenant also notes the line to report if the API refuses the tenant: the top-level one, or the first endpoint's.
 func (f *File) readTenant(top map[string]yaml.Node, getenv func(name string) string) error {
 	n, named := top["tenant"]
 	if !named {
 		f.lines["tenant"] = f.lines["endpoints[0].tenant"]
 		return nil
 	}
-	value, err := reader{getenv: getenv, lines: f.lines, fromEnvironment: map[string]bool{}}.value(&n, place{path: "tenant", field: "tenant"})
-	if f.Tenant, _ = value.(string); err == nil && strings.TrimSpace(f.Tenant) == "" {
+	r := reader{getenv: getenv, lines: f.lines, fromEnvironment: map[string]bool{}}
+	value, err := r.value(&n, place{path: "tenant", field: "tenant"})
+	f.Tenant, _ = value.(string)
+	if err == nil && strings.TrimSpace(f.Tenant) == "" {
 		return at(&n, "tenant must be an id, such as acme")
 	}
 	return err

@@ -90,19 +90,20 @@ func (r reader) list(n *yaml.Node, p place) (any, error) {
 func (r reader) scalar(n *yaml.Node, p place) (any, error) {
 	switch isNull := n.ShortTag() == "!!null"; {
 	case isNull && n.Value == "" && p.field != "description":
-		// Taken for null, it would clear a secret, subscribe to every event, or make a filter that nothing passes.
-		return nil, fmt.Errorf("line %d: a field has no value; put a space after its colon, and quotes around a value that starts with # or &",
-			r.lines[p.path])
+		// Read as null, it would clear a secret, subscribe to every event, or make a filter that nothing passes.
+		return nil, fmt.Errorf("line %d: a field has no value; "+
+			"put a space after its colon, and quotes around a value that starts with # or &", r.lines[p.path])
 	case isNull:
 		return json.RawMessage("null"), nil
 	case n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!"):
-		return nil, at(n, "%s starts with !, which YAML takes for a tag; put the value in quotes", p.field)
+		return nil, at(n, "%s starts with !, which YAML reads as a tag; put the value in quotes", p.field)
 	}
 	text, err := r.expand(n, p)
 	if err := cmp.Or(err, checkSecret(n, p, text)); err != nil {
 		return nil, err
 	}
-	typed := slices.Contains(numbersAndSwitches, p.field) || slices.Contains(filters, p.setting()) && n.Style == 0
+	unquotedInFilter := slices.Contains(filters, p.setting()) && n.Style == 0
+	typed := unquotedInFilter || slices.Contains(numbersAndSwitches, p.field)
 	if literal := strings.ToLower(text); typed && jsonLiteral.MatchString(literal) {
 		return json.RawMessage(literal), nil
 	}

@@ -31,6 +31,23 @@ type Outcome struct {
 	MaxID            int64                  `json:"max_id,omitempty" doc:"After a dry run: give the highest of these as a filter, to leave out newer webhooks."`
 }
 
+// Add counts in the next step of a change that takes several requests. The cursor becomes that of the step.
+func (o *Outcome) Add(step Outcome) {
+	o.Count += step.Count
+	o.Held += step.Held
+	o.InFlight += step.InFlight
+	o.SkippedCancelled += step.SkippedCancelled
+	o.Unsendable += step.Unsendable
+	o.MaxID = max(o.MaxID, step.MaxID)
+	o.NextCursor = step.NextCursor
+	if o.ByReason == nil {
+		o.ByReason = map[webhook.Reason]int{}
+	}
+	for reason, count := range step.ByReason {
+		o.ByReason[reason] += count
+	}
+}
+
 // Erasure is the receipt of an erasure, or its preview. Its count is that of the webhooks.
 type Erasure struct {
 	Progress

@@ -72,7 +72,8 @@ func mendAnOldTable(t *testing.T, sh shell) {
 	found := sh.troubles(1)
 	for _, want := range []string{
 		"problem tables: wp_webhook_queue is MyISAM", "wp_webhook_* are missing or out of date", "warning charset: url is latin1", "url holds only 255",
-		"cut at 255 characters in 1 row, such as id 1", "UTC-03:00, and next_attempt_at looks written in another zone in 1 row, such as id 2",
+		"cut at 255 characters in 1 row, such as id 1",
+		"UTC-03:00, but next_attempt_at seems to use another time zone in 1 row, such as id 2",
 	} {
 		require.Contains(t, found, want)
 	}
@@ -114,7 +115,7 @@ func TestTheDoctorChecksTheBrokerAndItsQueues(t *testing.T) {
 
 	sh.Start(t, "producer")
 	rig.Eventually(t, "the queues exist", func() bool { return sh.Rabbit.Depth(t, sh.Queue("invalid")) == 0 })
-	require.Contains(t, sh.troubles(1), "nobody consumes "+sh.Queue("deliver"))
+	require.Contains(t, sh.troubles(1), "no consumer reads "+sh.Queue("deliver"))
 
 	sh.Start(t, "consumer")
 	sh.awaitConsumer()

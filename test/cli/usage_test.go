@@ -25,7 +25,7 @@ func TestAWrongCommandLineExits2AndNamesTheFault(t *testing.T) {
 		"retry":                       "--status failed",
 		"retry 1 --url x":             "--to",
 		"show":                        "hookqueue show ID",
-		"list Ana Silva":              `"Silva" is an argument too many`,
+		"list Ana Silva":              `unexpected argument "Silva"`,
 		"list 42 --value 43":          "only once",
 		"list --status-code 5xx":      "such as 500",
 		"list --csv --json":           "not both",

@@ -14,7 +14,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/signature"
 )
 
-// maxBody is the highest that HOOKQUEUE_MAX_PAYLOAD goes.
+// maxBody is the highest value that HOOKQUEUE_MAX_PAYLOAD allows.
 const maxBody = 64 << 20
 
 // signatureAge is how far off a timestamp may be before receivers' libraries refuse it.
@@ -56,12 +56,13 @@ func Read(w http.ResponseWriter, r *http.Request, secrets []string) (Request, er
 func judge(header http.Header, body []byte, secrets []string, now time.Time) string {
 	id, timestamp, signatures := header.Get("webhook-id"), header.Get("webhook-timestamp"), header.Get("webhook-signature")
 	seconds, _ := strconv.ParseInt(timestamp, 10, 64)
+	signedWith := func(secret string) bool { return signature.Verify(signatures, id, timestamp, body, secret) }
 	switch {
 	case signatures == "":
 		return missing
 	case len(secrets) == 0:
 		return unchecked
-	case !slices.ContainsFunc(secrets, func(secret string) bool { return signature.Verify(signatures, id, timestamp, body, secret) }):
+	case !slices.ContainsFunc(secrets, signedWith):
 		return wrong
 	case now.Sub(time.Unix(seconds, 0)).Abs() > signatureAge:
 		return expired

@@ -1,4 +1,4 @@
-// Package terminal writes values for people, and keeps what a stranger wrote from commanding their terminal.
+// Package terminal formats values for people. It escapes control characters, so that no payload or response can drive the terminal.
 package terminal
 
 import (

@@ -15,7 +15,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
-// rateWait is the time in which a tenant's whole burst comes back.
+// rateWait is how long a tenant's rate limit takes to refill.
 const rateWait = time.Second
 
 // flush returns once every line of the batch has its result, so no later line overtakes one that waits for its tenant's rate.
@@ -28,7 +28,8 @@ func (u *upload) flush() error {
 			return u.stoppedAt(lines[0], err)
 		}
 		u.progress.show("Accepted " + terminal.Counted(u.accepted, "line") + "…")
-		if lines = limited; len(lines) > 0 {
+		lines = limited
+		if len(lines) > 0 {
 			if err := u.pause(max(wait, rateWait)); err != nil {
 				return u.stoppedAt(lines[0], err)
 			}
@@ -72,7 +73,7 @@ func (u *upload) pause(wait time.Duration) error {
 	if !u.saidWhyItWaits {
 		u.saidWhyItWaits = true
 		u.progress.clear()
-		u.cmd.PrintErrln("The tenant's publish rate is used up; the other lines go as it allows.")
+		u.cmd.PrintErrln("The tenant has reached its publish rate, so the remaining lines are sent more slowly.")
 	}
 	select {
 	case <-time.After(wait):
@@ -86,7 +87,7 @@ func (u *upload) stoppedAt(line inputLine, cause error) error {
 	if u.lastAccepted > line.number {
 		return fmt.Errorf("stopped at line %d, though other tenants' lines up to %d were accepted: %w", line.number, u.lastAccepted, cause)
 	}
-	return fmt.Errorf("stopped, with nothing confirmed from line %d on: %w", line.number, cause)
+	return fmt.Errorf("stopped; the engine confirmed nothing from line %d on: %w", line.number, cause)
 }
 
 func (u *upload) record(number int, id int64, refusal error) {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
-// A batch goes when it is full, or when input that trickles has kept it waiting.
+// A batch is sent when it is full or, if the input is slow, after batchWait.
 const (
 	batchLines = wire.MaxBatch
 	batchBytes = 1_000_000 // under what nginx lets through by default
@@ -34,15 +33,15 @@ type inputLine struct {
 type upload struct {
 	session
 	common   client.Object
-	progress progress
+	progress *progress
 
 	noun  string
-	batch []inputLine // with the API's items as their texts
+	batch []inputLine // each text is already an item for the API
 	bytes int
 	due   <-chan time.Time
 
 	accepted, refused int
-	lastAccepted      int // the highest number of such a line
+	lastAccepted      int // the highest line number that was accepted
 	saidWhyItWaits    bool
 }
 
@@ -56,7 +55,8 @@ func sendLines(s session, common client.Object, name string) error {
 	defer close(done)
 	go readLines(input, lines, done)
 
-	u := upload{session: s, common: common, progress: progress{out: s.cmd.ErrOrStderr(), inPlace: isTerminal(os.Stderr), last: time.Now()}}
+	u := upload{session: s, common: common, progress: s.newProgress()}
+	u.progress.last = time.Now() // so that a short upload prints none
 	err = u.run(lines)
 	u.progress.clear()
 	if !s.json {
@@ -94,7 +94,8 @@ func (u *upload) run(lines <-chan inputLine) (err error) {
 			case line.err != nil:
 				return errors.Join(u.flush(), fmt.Errorf("stopped reading at line %d: %w", line.number, line.err))
 			case u.accepted+u.refused+len(u.batch) == 0 && opensDocument(line.text):
-				return fmt.Errorf("line %d: this is one JSON value over many lines, not JSON Lines; to send each item of a list, pipe it through: jq -c '.[]'", line.number)
+				return fmt.Errorf("line %d: this is one JSON value over many lines, not JSON Lines; "+
+					"to send each item of a list, pipe it through: jq -c '.[]'", line.number)
 			case len(line.text) > 0:
 				err = u.add(line)
 			}
@@ -103,9 +104,13 @@ func (u *upload) run(lines <-chan inputLine) (err error) {
 	return err
 }
 
-// opensDocument tells the first line of indented JSON, some of whose later lines would pass for payloads.
+// opensDocument recognises the first line of indented JSON. Some of its later lines would look like valid payloads.
 func opensDocument(line []byte) bool {
-	return len(line) > 0 && (line[0] == '[' || line[0] == '{') && bytes.ContainsAny(line[len(line)-1:], "[{,") && !json.Valid(line[:len(line)-1])
+	if len(line) == 0 {
+		return false
+	}
+	last := len(line) - 1
+	return bytes.ContainsAny(line[:1], "[{") && bytes.ContainsAny(line[last:], "[{,") && !json.Valid(line[:last])
 }
 
 func (u *upload) add(line inputLine) error {
@@ -123,7 +128,8 @@ func (u *upload) add(line inputLine) error {
 	if len(u.batch) == 0 {
 		u.due = time.After(batchWait)
 	}
-	u.batch, u.bytes = append(u.batch, inputLine{number: line.number, text: item}), u.bytes+len(item)+len(",")
+	u.batch = append(u.batch, inputLine{number: line.number, text: item})
+	u.bytes += len(item) + len(",")
 	return nil
 }
 

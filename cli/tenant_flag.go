@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/hookqueue/hookqueue/cli/client"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -22,7 +20,7 @@ func tenantFlag(cmd *cobra.Command, usage string) fields {
 }
 
 func (f fields) addTenant(usage string) {
-	f.add("tenant", "tenant", once(func(text string) (any, error) { return parseTenant(text) }), usage)
+	f.add("tenant", "tenant", once(parseTenant), usage)
 }
 
 // tenant is empty unless --tenant was given.
@@ -31,7 +29,7 @@ func (f fields) tenant() string {
 	return id
 }
 
-// sameTenant ends a command that is suggested to the user.
+// sameTenant is the --tenant to append to a command that is suggested to the user.
 func (f fields) sameTenant() string {
 	if f.tenant() == "" {
 		return ""
@@ -61,7 +59,7 @@ func forTenant(arg string, act func(id string) error) error {
 	return err
 }
 
-// checkTenant is for a command that found nothing, so that a misspelt id does not pass for a tenant that has nothing.
+// checkTenant is for a command that found nothing, so that a misspelt id does not look like an empty tenant.
 func (s session) checkTenant(id string) error {
 	if id != "" && hasStatus(s.call("GET /v1/tenants/"+id, nil, nil), http.StatusNotFound) {
 		return noSuchTenant(id)
@@ -70,10 +68,5 @@ func (s session) checkTenant(id string) error {
 }
 
 func noSuchTenant(id string) error {
-	return fmt.Errorf("there is no tenant %s; 'hookqueue tenant list' shows the ids, in which letter case counts", id)
-}
-
-func hasStatus(err error, status int) bool {
-	problem, refused := errors.AsType[*client.ProblemError](err)
-	return refused && problem.Status == status
+	return fmt.Errorf("there is no tenant %s; ids are case-sensitive, and 'hookqueue tenant list' shows them", id)
 }

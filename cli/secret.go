@@ -16,11 +16,15 @@ func secretCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "secret",
 		Short: "Print the default signing secret",
-		Long: `Print the secret that signs webhooks with no endpoint: HOOKQUEUE_SIGNING_SECRET, or else the one
-that was generated for the database. A tenant has its own, and so has an endpoint; see 'hookqueue endpoint show --reveal'.`,
+		Long: `Print the secret that signs the webhooks that have no endpoint.
+It is HOOKQUEUE_SIGNING_SECRET. If that is not set, it is the secret that the engine generated and stored.
+
+Each endpoint has its own secret. To see it, use 'hookqueue endpoint show ID --reveal'.`,
+		Example: `  hookqueue secret
+  hookqueue secret --tenant acme`,
 		Args: arguments(0, 0),
 	}
-	narrow := tenantFlag(cmd, "print that of the tenant with this `id`")
+	narrow := tenantFlag(cmd, "print the secret of the tenant with this `id`")
 	cmd.RunE = configured(func(cmd *cobra.Command, cfg config.Config) error {
 		secret, err := secretOf(cmd.Context(), cfg, narrow.tenant())
 		if err == nil {
@@ -57,7 +61,7 @@ func secretOf(ctx context.Context, cfg config.Config, tenant string) (string, er
 	case err != nil:
 		return "", err
 	case t.Credentials == nil:
-		return "", &config.Error{Setting: "ENCRYPTION_KEY", Problem: errors.New("must be the key that the tenant was stored with")}
+		return "", &config.Error{Setting: "ENCRYPTION_KEY", Problem: errors.New("must be the key that encrypted this tenant's secret")}
 	default:
 		return t.Credentials.Secret, nil
 	}

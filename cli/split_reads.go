@@ -12,7 +12,7 @@ import (
 )
 
 // reportSplitReads tells the log, once, of a proxy that sends reads to a replica.
-// It waits for an absent database, whose outage the roles report, but not for one that works and only refuses this check.
+// While the database is down it tries again. It gives up if the database works and only this check fails.
 func reportSplitReads(ctx context.Context, db *store.Store, log logrus.FieldLogger) error {
 	for {
 		works := db.Loaded()

@@ -78,3 +78,11 @@ func TestPlanAddsTheReferencesOfAMeasure(t *testing.T) {
 	}
 	require.Equal(t, []string{"ceiling", "drain", "ceiling", "drain", "million"}, names)
 }
+
+func TestEveryRelativeTargetNamesItsReference(t *testing.T) {
+	for _, f := range allFigures() {
+		if f.of != nil && f.must+f.goal > 0 {
+			require.NotEmpty(t, references[f.of], f.label)
+		}
+	}
+}

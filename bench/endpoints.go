@@ -20,7 +20,8 @@ const (
 func measureEndpoints(ctx context.Context, t *trial) error {
 	const endpoints = 5000
 	count := int(t.window / trickleInterval)
-	events, err := t.startEvents(ctx, 2*(warmUpEvents+count), rig.Settings{"ENCRYPTION_KEY": "key-of-the-benchmark-0123456789-0123456789"})
+	encrypted := rig.Settings{"ENCRYPTION_KEY": "key-of-the-benchmark-0123456789-0123456789"}
+	events, err := t.startEvents(ctx, 2*(warmUpEvents+count), encrypted)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,10 @@ type eventLoad struct {
 }
 
 func newEventLoad(t *trial, count int) *eventLoad {
-	return &eventLoad{trial: t, arrivals: t.expect(count), began: make([]time.Duration, count), answered: make([]time.Duration, count)}
+	return &eventLoad{
+		trial: t, arrivals: t.expect(count),
+		began: make([]time.Duration, count), answered: make([]time.Duration, count),
+	}
 }
 
 // startEvents brings up the engine with one endpoint, which expects that many events.

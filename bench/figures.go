@@ -15,7 +15,7 @@ type figure struct {
 
 const perSecond = "/s"
 
-// The headline figures open the report. They do without declare, which would put the ceiling before the rate that refers to it.
+// The headline figures open the report. They skip declare: Go would declare the ceiling first, because one of them refers to it.
 var (
 	publishedEvents = &figure{label: "One event a request from 64 clients, with 1,000 ordering keys", unit: perSecond, of: ceiling}
 	eventLatencyP50 = &figure{label: "Event to arrival at 100/s, p50", unit: "ms"}

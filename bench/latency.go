@@ -115,7 +115,7 @@ func (t *trial) startFully(ctx context.Context, settings ...rig.Settings) error 
 	return first.await(ctx, 1)
 }
 
-// bystander records what a healthy receiver feels of the trouble around it.
+// bystander records the p99 of a healthy receiver while others are in trouble.
 func (t *trial) bystander(ctx context.Context, f *figure) error {
 	_, p99, err := t.steady(ctx)
 	if err == nil {

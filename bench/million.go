@@ -109,7 +109,7 @@ func (t *trial) browse(ctx context.Context, views []view, arrivals *tally) error
 	}
 	arrived, spent, shown := map[*figure]int64{}, map[*figure]time.Duration{}, 0
 	for spell := range spells {
-		f := []*figure{betweenBrowsing, whileBrowsing, whileBrowsing, betweenBrowsing}[spell%4]
+		f := alternate(spell, betweenBrowsing, whileBrowsing)
 		before, began, goal := arrivals.arrived.Load(), now(), (spell+1)*arrivals.size()/spells
 		for next := began; f == whileBrowsing && int(arrivals.arrived.Load()) < goal && now()-began < patience; {
 			if now() >= next {
@@ -133,6 +133,9 @@ func (t *trial) browse(ctx context.Context, views []view, arrivals *tally) error
 	}
 	return nil
 }
+
+// alternate gives a, b, b, a and so on, so that a steady drift of the speed favours neither.
+func alternate(n int, a, b *figure) *figure { return []*figure{a, b, b, a}[n%4] }
 
 // timeViews records the slowest of three requests, since a cache may answer all but the first.
 func (t *trial) timeViews(views []view) error {

@@ -66,11 +66,13 @@ func ratio(built, other *column, f *figure) string {
 	return fmt.Sprintf("%.3f", ours/theirs)
 }
 
+// references are the short names of the figures that others have as their target.
+var references = map[*figure]string{
+	ceiling: "the ceiling", drained: "the plain drain", oneConsumer: "one", withOneEndpoint: "1 endpoint",
+	betweenBrowsing: "the other spells", betweenSearches: "the other spells", acceptedOfOne: "1 tenant",
+}
+
 func target(f *figure, value float64) string {
-	references := map[*figure]string{
-		ceiling: "the ceiling", drained: "the plain drain", oneConsumer: "one", betweenBrowsing: "the other spells",
-		withOneEndpoint: "1 endpoint",
-	}
 	switch {
 	case value == 0:
 		return ""

@@ -50,7 +50,7 @@ func (t *trial) drainToEndpoint(ctx context.Context, f *figure, script string) e
 	return t.drain(ctx, f, arrivals, 1)
 }
 
-// measureLooping shows what one endpoint's script feels of another's, which never ends.
+// measureLooping shows how much a script that never ends delays another endpoint's script.
 func measureLooping(ctx context.Context, t *trial) error {
 	const backlog, interval = 2000, 50 * time.Millisecond
 	if err := t.startFully(ctx); err != nil {

@@ -26,14 +26,21 @@ func measureSearch(ctx context.Context, t *trial) error {
 		from, to int
 		figure   *figure
 		value    string
-	}{{0, t.million / 10, valueInTenth, address}, {0, 0, numberInTenth, number}, {t.million / 10, t.million, valueInMillion, address}} {
+	}{
+		{0, t.million / 10, valueInTenth, address},
+		{0, 0, numberInTenth, number},
+		{t.million / 10, t.million, valueInMillion, address},
+	} {
 		if err := fill(step.from, step.to); err != nil {
 			return err
 		}
 		begin := now()
 		found, err := t.search(step.value, func() bool { return true })
-		if err != nil || found != 1 {
-			return fmt.Errorf("the search for %s found %d: %w", step.value, found, err)
+		if err != nil {
+			return err
+		}
+		if found != 1 {
+			return fmt.Errorf("the search for %s found %d webhooks, not 1", step.value, found)
 		}
 		t.record(step.figure, (now() - begin).Seconds())
 	}
@@ -48,7 +55,8 @@ func (t *trial) search(value string, wanted func() bool) (found int, err error) 
 			NextCursor string `json:"next_cursor"`
 		}
 		err := call(t.api, "GET /v1/webhooks?value="+value+"&cursor="+cursor, nil, &page)
-		if found, cursor = found+len(page.Items), page.NextCursor; err != nil || cursor == "" {
+		found, cursor = found+len(page.Items), page.NextCursor
+		if err != nil || cursor == "" {
 			return found, err
 		}
 	}
@@ -72,7 +80,8 @@ func (t *trial) searchDuringDrain(ctx context.Context, value string) error {
 		return err
 	}
 	for n := 0; int(arrivals.arrived.Load()) < arrivals.size()*4/5; n++ {
-		f, before, begin := []*figure{betweenSearches, whileSearching, whileSearching, betweenSearches}[n%4], arrivals.arrived.Load(), now()
+		f := alternate(n, betweenSearches, whileSearching)
+		before, begin := arrivals.arrived.Load(), now()
 		_, err := t.search(value, func() bool { return f == whileSearching && now()-begin < spell })
 		if err == nil {
 			err = pause(ctx, begin+spell-now())

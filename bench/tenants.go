@@ -101,7 +101,9 @@ func measureTenantFlood(ctx context.Context, t *trial) error {
 			return err
 		}
 		_, p99, err := timeDelays(ctx, steadyInterval, healthy, func(n int) error { return t.emitAs(calm, n) })
-		t.record(besideTenant, p99)
+		if err == nil {
+			t.record(besideTenant, p99)
+		}
 		return err
 	})
 	return both.Wait()

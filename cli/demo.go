@@ -24,7 +24,8 @@ finds the one that failed, and sends it again. It ignores your settings, and del
 		Args: arguments(0, 0),
 	}
 	keep := cmd.Flags().Bool("keep", false, "keep running for an hour with sample traffic, so that you can try the dashboard")
-	address := cmd.Flags().String("address", "127.0.0.1:0", "serve the API and the dashboard on this `host:port`; port 0 means any free port")
+	address := cmd.Flags().String("address", "127.0.0.1:0",
+		"serve the API and the dashboard on this `host:port`; port 0 means any free port")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		program := demo.Program{Serve: serveBothRoles, Command: runCommand, DefaultSecret: defaultSecret}
 		err := demo.Run(cmd.Context(), program, cmd.OutOrStdout(), *address, *keep)

@@ -31,7 +31,8 @@ Without --yes, the command deletes nothing. It shows the newest 20 matches, and 
 		case len(filters.given) == 0:
 			return usageError{errors.New("give at least one filter, such as --value ana@example.com")}
 		case len(filters.given) == 1 && filters.tenant() != "":
-			return usageError{errors.New("give another filter with --tenant; to delete all of a tenant's data, use 'hookqueue tenant delete'")}
+			return usageError{errors.New("give another filter with --tenant; " +
+				"to delete all of a tenant's data, use 'hookqueue tenant delete'")}
 		case !*yes:
 			return previewErasure(s, filters)
 		}

@@ -12,7 +12,8 @@ import (
 
 func keyCommand() *cobra.Command {
 	return parent("key", "Create and revoke API keys",
-		"A key is an API token with a name and a scope. Give a key to each site or person, instead of the administrator's token.",
+		"A key is an API token with a name and a scope. "+
+			"Give a key to each site or person, instead of the administrator's token.",
 		keyList(), keyCreate(), deleteCommand("revoke", "Revoke keys", "key", "Revoked"))
 }
 

@@ -86,7 +86,8 @@ func (r *receiver) printInstructions(ctx context.Context, url string) {
 	r.cmd.PrintErrln("Listening on", url)
 	own, err := netip.ParseAddrPort(strings.TrimPrefix(url, "http://"))
 	if err == nil && new(egress.Guard).Check(own.Addr()) != nil {
-		r.cmd.PrintErrf("This is a private address, so the engine must allow it:  HOOKQUEUE_ALLOW_NETWORKS=%s hookqueue serve\n", own.Addr())
+		r.cmd.PrintErrf("This is a private address, so the engine must allow it:  "+
+			"HOOKQUEUE_ALLOW_NETWORKS=%s hookqueue serve\n", own.Addr())
 	}
 	if tenant := r.narrow.tenant(); tenant != "" {
 		r.cmd.PrintErrf("The tenant also needs permission:  hookqueue tenant set %s --allow-networks\n", tenant)

@@ -58,7 +58,8 @@ func (c *checkup) checkPath(ctx context.Context) {
 		return
 	}
 	if slices.ContainsFunc(c.consumers, store.Consumer.FirstRelease) {
-		c.warn("canary", "the test row was not sent, because a consumer's version is too old for it", "finish the upgrade, and run this again")
+		c.warn("canary", "the test row was not sent, because a consumer's version is too old for it",
+			"finish the upgrade, and run this again")
 	} else {
 		c.sendCanary(ctx, db)
 	}

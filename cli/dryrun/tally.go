@@ -107,7 +107,8 @@ func (t *tally) hosts() []string {
 func (t *tally) print(out io.Writer, skipping bool) {
 	fmt.Fprintf(out, "\n%s would be sent.\n", terminal.Counted(t.total.sent, "unfinished webhook"))
 	if skipping {
-		fmt.Fprintf(out, "%s would be skipped: the status would become failed, with the reason too_old.\n", terminal.Counted(t.total.skipped, "webhook"))
+		fmt.Fprintf(out, "%s would be skipped: the status would become failed, with the reason too_old.\n",
+			terminal.Counted(t.total.skipped, "webhook"))
 	}
 	if t.total == (count{}) {
 		return

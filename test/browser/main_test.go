@@ -1,4 +1,15 @@
 // Package browser uses the dashboard of the built engine in Chromium.
+//
+// These runs are longer, and not part of CI. -cluster needs the servers of `scripts/install mysql rabbitmq`.
+//
+//	scripts/test browser -run Case -cluster     # MySQL and RabbitMQ 4, two producers and three consumers, behind HTTPS
+//	scripts/test browser -tags long -run Long   # a search through 300,000 webhooks
+//
+// These take docs/images/dashboard.png again, of a real engine on MariaDB and RabbitMQ with a sample shop's traffic.
+// The chart's earlier minutes are made up. -gallery also saves every page, into a folder that exists.
+//
+//	scripts/test browser -tags pictures -run Pictures
+//	scripts/test browser -tags pictures -run Pictures -gallery=/tmp/pages
 package browser
 
 import (

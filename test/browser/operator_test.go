@@ -77,7 +77,7 @@ func TestABulkRetryIsNoWiderThanItsPage(t *testing.T) {
 	b.visit("/webhooks?status=failed")
 	require.ElementsMatch(t, []string{"shop", "blog"}, b.texts("tbody .tenant"))
 	b.fill("only", "shop")
-	b.follow("Narrow")
+	b.follow("Show")
 	require.Equal(t, "/t/shop/webhooks?status=failed", b.path())
 	require.Contains(t, b.text("#narrowing"), "Showing only the tenant shop")
 	b.request("GET /narrow") // as another tab would

@@ -45,7 +45,7 @@ func TestWhatOthersWroteStaysTextAndFitsAPhone(t *testing.T) {
 	require.Contains(t, b.text("#payload"), long)
 	require.Contains(t, b.text("#payload"), "18446744073709551617")
 	b.visit("/webhooks/2")
-	require.Contains(t, b.text("main"), "Only its start is shown")
+	require.Contains(t, b.text("main"), "This is only the beginning")
 }
 
 func TestThePolicyStopsInlineCodeAndOtherOrigins(t *testing.T) {

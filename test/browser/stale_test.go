@@ -72,6 +72,11 @@ func TestCaseARepeatedSubmitIsDoneOnce(t *testing.T) {
 	b.visit("/endpoints/1")
 	require.Equal(t, []int{http.StatusOK, http.StatusConflict}, b.submitTwice("#rotate form"))
 
+	engine.Call(t, http.StatusCreated, "PUT /v1/tenants/shop", rig.JSON{})
+	b.visit("/tenants/shop")
+	require.Equal(t, []int{http.StatusOK, http.StatusConflict}, b.submitTwice("#rotate form"))
+
+	b.visit("/endpoints/1")
 	b.follow("Send a test")
 	b.await("#verdict h2", "Delivered")
 	require.Equal(t, []int{http.StatusOK, http.StatusConflict}, b.submitTwice("[action$=retry]"))

@@ -10,31 +10,37 @@ import (
 
 // A tenant or a portal visitor cannot change the installation's settings, and is not told of them.
 
-const askTheSender phrase = "You cannot correct this here. Tell whoever runs this service."
+const askTheOperator phrase = "You cannot fix this here. Tell the person who runs this service."
 
-// tenantCures take the place of those that name a setting, a command, or a button that the portal lacks.
+// tenantCures replace the cures that name a setting, a command, or a button that the portal lacks.
 var tenantCures = map[webhook.Reason]phrase{
-	webhook.ForbiddenAddress: "Use a URL with a public address, then retry. Only whoever runs this service can allow a private one.",
-	webhook.InvalidHeaders:   askTheSender,
+	webhook.ForbiddenAddress: "Use a URL with a public address, then retry. Only the person who runs this service can allow a private one.",
+	webhook.InvalidHeaders:   askTheOperator,
 	webhook.InvalidStatus:    "Retry to send it.",
-	webhook.PayloadTooLarge:  "It is over the limit of this service. A smaller payload must be published.",
-	webhook.TooOld:           "Retry to send it after all.",
+	webhook.PayloadTooLarge:  "The payload is over this service’s limit. The sender must publish a smaller one.",
+	webhook.TooOld:           "If you still want to send it, retry.",
 	webhook.ScriptFailed:     "Once the script is corrected, retry.",
 	webhook.UnknownTenant:    "It was published before this tenant was added.",
-	webhook.WrongTenant:      askTheSender,
+	webhook.WrongTenant:      askTheOperator,
 }
 
-const ownProblem phrase = "The sending service had a problem of its own."
+const ownProblem phrase = "The sending service had an internal problem."
 
-const privateAddressOfATenant phrase = "If that is meant, its network must be in `HOOKQUEUE_ALLOW_NETWORKS` on the consumers, " +
+const privateAddressOfATenant phrase = "If the address is right, its network must be in `HOOKQUEUE_ALLOW_NETWORKS` on the consumers, " +
 	"and the tenant must be allowed to reach those networks. Then retry. If not, correct the URL."
 
 var (
-	stoppedForTenant    = words("warn", "delivery stopped", "Delivery is stopped for now", "Webhooks are stored, and go out by themselves when it starts again.")
-	unreadableForTenant = words("bad", "", "Its secret cannot be read", "Its webhooks wait. Tell whoever runs this service.")
+	stoppedForTenant = verdict{
+		Tone: "warn", Label: "delivery stopped", Headline: "Delivery is stopped for now",
+		Detail: "Webhooks are stored, and will be sent automatically when delivery restarts.",
+	}
+	unreadableForTenant = verdict{
+		Tone: "bad", Headline: "Its secret cannot be read",
+		Detail: "Its webhooks wait. Tell the person who runs this service.",
+	}
 )
 
-// told is an error's text as this visitor may read it.
+// told gives an error's text without the parts that this visitor may not read.
 func (v *visit) told(text string) string {
 	if v.byOperator() {
 		return text

@@ -29,21 +29,13 @@ type total struct {
 	Attempts, Events int
 }
 
-func (t total) plus(step total) total {
-	byReason := map[webhook.Reason]int{}
-	for _, counts := range []map[webhook.Reason]int{t.ByReason, step.ByReason} {
-		for reason, n := range counts {
-			byReason[reason] += n
-		}
-	}
-	return total{Attempts: t.Attempts + step.Attempts, Events: t.Events + step.Events, Outcome: wire.Outcome{
-		Progress: wire.Progress{Count: t.Count + step.Count, NextCursor: step.NextCursor},
-		ByReason: byReason, Held: t.Held + step.Held, InFlight: t.InFlight + step.InFlight, MaxID: max(t.MaxID, step.MaxID),
-		SkippedCancelled: t.SkippedCancelled + step.SkippedCancelled, Unsendable: t.Unsendable + step.Unsendable,
-	}}
+func (t *total) add(step total) {
+	t.Add(step.Outcome)
+	t.Attempts += step.Attempts
+	t.Events += step.Events
 }
 
-// Size is how many things go.
+// Size is the number that the person agrees to: the webhooks and, in an erasure, the events.
 func (t total) Size() int { return t.Count + t.Events }
 
 type bulkPage struct {
@@ -52,9 +44,9 @@ type bulkPage struct {
 	Filter        wire.Filter
 	WithCancelled bool
 	Total         total
-	Changing      bool // and not only counting
-	Recount       bool // before the change: the count took one step, so another costs little
-	Grown         bool // since the person saw the count
+	Changing      bool // false while it only counts
+	Recount       bool // count again before the change; only if counting took one step, and so is quick
+	Grown         bool // more match now than when the person saw the count
 }
 
 // Reason is the one in the filter.
@@ -71,11 +63,13 @@ func readBulk(v *visit, c bulkChange) (page bulkPage, err error) {
 		return page, err
 	}
 	maxID, maxErr := strconv.ParseInt(cmp.Or(v.field("max_id"), "0"), 10, 64)
-	if cmp.Or(maxErr, json.Unmarshal([]byte(cmp.Or(v.field("total"), "{}")), &page.Total)) != nil {
+	totalErr := json.Unmarshal([]byte(cmp.Or(v.field("total"), "{}")), &page.Total)
+	if maxErr != nil || totalErr != nil {
 		return page, errBadForm
 	}
 	// The page names its tenant, since another tab may have logged in with a wider key meanwhile.
-	page.Filter.Tenant, page.Filter.MaxID, page.Filter.Cursor = cmp.Or(v.field("tenant"), v.caller.Tenant), maxID, page.Total.NextCursor
+	page.Filter.Tenant = cmp.Or(v.field("tenant"), v.caller.Tenant)
+	page.Filter.MaxID, page.Filter.Cursor = maxID, page.Total.NextCursor
 	return page, nil
 }
 
@@ -88,7 +82,8 @@ func (c bulkChange) count(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page.Total, page.Recount = page.Total.plus(step), page.Filter.Cursor == ""
+	page.Total.add(step)
+	page.Recount = page.Filter.Cursor == ""
 	return v.show(c.page, c.title, page)
 }
 
@@ -104,7 +99,8 @@ func (c bulkChange) apply(v *visit) error {
 			return err
 		}
 		if now.Size() > agreed {
-			page.Total, page.Recount, page.Grown, v.status = now, true, true, http.StatusConflict
+			page.Total, page.Recount, page.Grown = now, true, true
+			v.status = http.StatusConflict
 			return v.show(c.page, c.title, page)
 		}
 	}
@@ -112,7 +108,9 @@ func (c bulkChange) apply(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if page.Total, page.Changing = page.Total.plus(step), true; step.NextCursor != "" {
+	page.Total.add(step)
+	page.Changing = true
+	if step.NextCursor != "" {
 		return v.show(c.page, c.title, page)
 	}
 	return c.finish(v, page)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -34,7 +33,7 @@ func (d *dashboard) typesOf(v *visit, tenant string) ([]webhook.EventType, error
 
 type typePage struct {
 	webhook.EventType
-	Seen    string // the sums of its fields when it was opened
+	Seen    string // the checksums of its fields when it was opened
 	Refusal *manage.Refusal
 	Stale   *staleForm
 }
@@ -49,25 +48,31 @@ func (d *dashboard) editType(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("type", "Describe an event type", typePage{EventType: described, Seen: typeSnapshot(described).sums()})
+	return showTypeForm(v, typePage{EventType: described, Seen: typeSnapshot(described).checksums()}, nil)
+}
+
+func showTypeForm(v *visit, page typePage, err error) error {
+	if page.Refusal = v.refused(err); page.Refusal == nil && err != nil {
+		return err
+	}
+	return v.show("type", "Describe an event type", page)
 }
 
 func (d *dashboard) saveType(v *visit) error {
 	typed := webhook.EventType{
-		Type: v.field("type"), Description: v.field("description"), Example: strings.ReplaceAll(v.field("example"), "\r\n", "\n"),
+		Type: v.field("type"), Description: v.field("description"),
+		Example: strings.ReplaceAll(v.field("example"), "\r\n", "\n"),
 	}
 	page := typePage{EventType: typed, Seen: v.field("seen")}
-	now, err := d.manager.DescribedType(v.ctx(), v.caller, typed.Type)
-	if changes := typeSnapshot(now).changedSince(page.Seen); err == nil && v.r.PostForm.Has("seen") && len(changes) > 0 {
-		page.Stale, v.status = &staleForm{changes, "?type=" + url.QueryEscape(typed.Type)}, http.StatusConflict
-	} else if err == nil {
-		err = d.describe(v, typed)
-	}
-	if page.Refusal = v.refused(err); page.Refusal != nil || page.Stale != nil {
-		return v.show("type", "Describe an event type", page)
-	}
+	stored, err := d.manager.DescribedType(v.ctx(), v.caller, typed.Type)
 	if err != nil {
-		return err
+		return showTypeForm(v, page, err)
+	}
+	if page.Stale = v.staleForm(typeSnapshot(stored), "?type="+url.QueryEscape(typed.Type)); page.Stale != nil {
+		return showTypeForm(v, page, nil)
+	}
+	if err := d.describe(v, typed); err != nil {
+		return showTypeForm(v, page, err)
 	}
 	v.subject = typed.Type
 	return d.done(v, "/event-types", "Saved.")
@@ -90,6 +95,7 @@ func (d *dashboard) describe(v *visit, t webhook.EventType) error {
 	if !json.Valid(example) {
 		return invalid("example", `is not JSON; write a payload such as {"order_id": 42}`)
 	}
-	_, err = d.manager.DescribeType(v.ctx(), caller, t.Type, wire.TypeDescription{Description: wire.Give(t.Description), Example: example})
+	wanted := wire.TypeDescription{Description: wire.Give(t.Description), Example: example}
+	_, err = d.manager.DescribeType(v.ctx(), caller, t.Type, wanted)
 	return err
 }

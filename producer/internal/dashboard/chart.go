@@ -16,9 +16,9 @@ type period struct {
 }
 
 var periods = []period{
-	{"1h", "1 hour", "Attempts a minute", time.Minute, 60, []string{"45 min", "30 min", "15 min"}},
-	{"24h", "24 hours", "Attempts in 20 minutes", 20 * time.Minute, 72, []string{"18 h", "12 h", "6 h"}},
-	{"7d", "7 days", "Attempts in 2 hours", 2 * time.Hour, 84, []string{"6", "5", "4", "3", "2", "1"}},
+	{"1h", "1 hour", "Attempts per minute", time.Minute, 60, []string{"45 min", "30 min", "15 min"}},
+	{"24h", "24 hours", "Attempts per 20 minutes", 20 * time.Minute, 72, []string{"18 h", "12 h", "6 h"}},
+	{"7d", "7 days", "Attempts per 2 hours", 2 * time.Hour, 84, []string{"6", "5", "4", "3", "2", "1"}},
 }
 
 func (p period) length() time.Duration { return p.step * time.Duration(p.steps) }

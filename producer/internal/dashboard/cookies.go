@@ -85,7 +85,8 @@ func (v *visit) setCookie(name, value string, seconds int) {
 	if v.inPortal {
 		cookie.Path = v.base
 	}
-	// A frame in another site keeps no other kind. Browsers send this header only where they take one: on HTTPS and localhost.
+	// A frame in another site can keep only a partitioned cookie.
+	// Browsers send this header only where they accept such a cookie: on HTTPS and on localhost.
 	if v.inPortal && v.r.Header.Get("Sec-Fetch-Dest") == "iframe" {
 		cookie.SameSite, cookie.Secure, cookie.Partitioned = http.SameSiteNoneMode, true, true
 	}

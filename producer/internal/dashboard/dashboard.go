@@ -1,4 +1,4 @@
-// Package dashboard is the engine's face in a browser: pages made on the server, from what the binary holds.
+// Package dashboard serves the dashboard and the portal. The pages are rendered on the server, from embedded templates.
 package dashboard
 
 import (
@@ -55,12 +55,12 @@ func New(cfg config.Config, log *logrus.Logger, m *manage.Manager) http.Handler 
 
 	sameOrigin := http.NewCrossOriginProtection()
 	sameOrigin.SetDenyHandler(d.anyone(refuseWith(errCrossOrigin)))
-	return d.harden(sameOrigin.Handler(mux))
+	return d.withSecurityHeaders(sameOrigin.Handler(mux))
 }
 
 func refuseWith(err error) func(*visit) error { return func(*visit) error { return err } }
 
-func (d *dashboard) harden(next http.Handler) http.Handler {
+func (d *dashboard) withSecurityHeaders(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		framers := "'none'"
 		if isPortal(r) && len(d.cfg.PortalOrigins) > 0 {

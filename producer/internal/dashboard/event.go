@@ -17,7 +17,7 @@ func (d *dashboard) event(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := eventPage{e, wordEvent(e, v.byOperator()), viewPayload(e.Payload, fmt.Sprintf("/events/%d/payload", e.ID))}
+	page := eventPage{e, eventVerdict(e, v.byOperator()), viewPayload(e.Payload, fmt.Sprintf("/events/%d/payload", e.ID))}
 	return v.showNamed("event", v.say("Event %s", fmt.Sprint(e.ID)), page)
 }
 

@@ -25,7 +25,9 @@ func (d *dashboard) events(v *visit) (err error) {
 }
 
 func (d *dashboard) findEvents(v *visit, s search, cursor string) (results[webhook.Event], error) {
-	return find("/events", s, cursor, func(s search, cursor string) (manage.Page[webhook.Event], error) { return d.listEvents(v, s, cursor) })
+	return find("/events", s, cursor, func(s search, cursor string) (manage.Page[webhook.Event], error) {
+		return d.listEvents(v, s, cursor)
+	})
 }
 
 func (d *dashboard) listEvents(v *visit, s search, cursor string) (page manage.Page[webhook.Event], err error) {

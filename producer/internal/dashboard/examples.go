@@ -28,7 +28,7 @@ func (d *dashboard) sendExample(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return d.done(v, webhookPath(receipt.ID), "This is the example. The receiver’s answer appears below.")
+	return d.done(v, webhookPath(receipt.ID), "This is the example. The receiver’s response appears below.")
 }
 
 func (d *dashboard) endpointInPath(v *visit) (destination, error) {

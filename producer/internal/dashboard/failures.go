@@ -2,10 +2,10 @@ package dashboard
 
 import "github.com/hookqueue/hookqueue/shared/webhook"
 
-// mostFailures bounds how many are read to be counted.
+// mostFailures is how many failed webhooks are read for the counts.
 const mostFailures = 200
 
-// failures counts those of a search by why they failed.
+// failures counts a search's failed webhooks, by their reason and by their last response.
 type failures struct {
 	Counted  int
 	Partial  bool // there are older ones

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -16,33 +15,34 @@ import (
 
 // endpointForm is an endpoint's settings as text, so that a refusal can show them as they were typed.
 type endpointForm struct {
-	ID                                                                       int64 // zero for a new one
-	URL, Description, EventTypes, Filter, Headers, MaxConcurrency, RateLimit string
-	Secret, Tenant                                                           string
-	More                                                                     sectionFields
+	ID                           int64 // zero for a new one
+	Tenant, Secret               string
+	URL, Description, EventTypes string
+	Filter, Headers              string
+	MaxConcurrency, RateLimit    string
+	More                         sectionFields
 }
 
 func readForm(v *visit) endpointForm {
 	return endpointForm{
-		ID: v.id(), URL: v.field("url"), Description: v.field("description"), EventTypes: v.field("event_types"), Filter: v.field("filter"),
-		Headers: v.field("headers"), MaxConcurrency: v.field("max_concurrency"), RateLimit: v.decimal("rate_limit"), Secret: v.field("secret"),
-		Tenant: v.field("tenant"), More: readSections(v.r.PostForm),
+		ID: v.id(), Tenant: v.field("tenant"), Secret: v.field("secret"),
+		URL: v.field("url"), Description: v.field("description"), EventTypes: v.field("event_types"),
+		Filter: v.field("filter"), Headers: v.field("headers"),
+		MaxConcurrency: v.field("max_concurrency"), RateLimit: v.decimal("rate_limit"),
+		More: readSections(v.r.PostForm),
 	}
 }
 
 func fillForm(e webhook.Endpoint) (f endpointForm, err error) {
-	f = endpointForm{ID: e.ID, Tenant: e.Tenant, URL: e.URL, Description: e.Description, EventTypes: strings.Join(e.EventTypes, ", ")}
+	f = endpointForm{
+		ID: e.ID, Tenant: e.Tenant, URL: e.URL, Description: e.Description, EventTypes: strings.Join(e.EventTypes, ", "),
+		MaxConcurrency: limitText(e.MaxConcurrency), RateLimit: limitText(e.RateLimit),
+	}
 	if f.More, err = fillSections(e); err != nil {
 		return f, err
 	}
 	if e.Credentials != nil {
 		f.Headers = pairLines(e.Credentials.Headers, ": ")
-	}
-	if e.MaxConcurrency > 0 {
-		f.MaxConcurrency = strconv.Itoa(e.MaxConcurrency)
-	}
-	if e.RateLimit > 0 {
-		f.RateLimit = strconv.FormatFloat(e.RateLimit, 'f', -1, 64)
 	}
 	if len(e.Filter) > 0 {
 		f.Filter, err = compactJSON(e.Filter)
@@ -71,16 +71,10 @@ func (f endpointForm) settings() (s wire.EndpointSettings, err error) {
 	if !json.Valid(s.Filter) {
 		return s, invalid("filter", `is not JSON; write an object such as {"data": {"post_type": "product"}}`)
 	}
-	concurrency, err := strconv.Atoi(cmp.Or(f.MaxConcurrency, "0"))
-	if err != nil {
-		return s, invalid("max_concurrency", "must be a whole number, or empty for no limit")
-	}
-	rate, err := strconv.ParseFloat(cmp.Or(f.RateLimit, "0"), 64)
-	if err != nil {
-		return s, invalid("rate_limit", "must be a number such as 10 or 0.5, or empty for no limit")
-	}
-	headers, err := parseHeaders(f.Headers)
-	if err != nil {
+	concurrency, concurrencyErr := parseLimit("max_concurrency", f.MaxConcurrency)
+	rate, rateErr := parseRate("rate_limit", f.RateLimit)
+	headers, headersErr := parseHeaders(f.Headers)
+	if err := cmp.Or(concurrencyErr, rateErr, headersErr); err != nil {
 		return s, err
 	}
 	s.MaxConcurrency, s.RateLimit, s.Headers = &concurrency, &rate, &headers

@@ -33,7 +33,7 @@ func pairLines(pairs map[string]string, between string) string {
 	return lines.String()
 }
 
-// setCredentials gives each object whose section the form had. With all its fields empty, an object is cleared.
+// setCredentials sets each object whose section was in the form. With all its fields empty, an object is cleared.
 func (f sectionFields) setCredentials(s *wire.DeliverySettings) error {
 	params, err := parseParams(f["oauth2.params"])
 	if f.text("oauth2.token_url").Given {
@@ -43,12 +43,16 @@ func (f sectionFields) setCredentials(s *wire.DeliverySettings) error {
 		})
 	}
 	if f.text("tls.certificate").Given {
-		s.TLS = wire.Give(webhook.TLS{Certificate: f["tls.certificate"], Key: f["tls.key"], CA: f["tls.ca"], Legacy: f["tls.legacy"] != ""})
+		s.TLS = wire.Give(webhook.TLS{
+			Certificate: f["tls.certificate"], Key: f["tls.key"], CA: f["tls.ca"], Legacy: f["tls.legacy"] != "",
+		})
 	}
 	if f.text("signature.scheme").Given {
-		s.Signature = wire.Give(webhook.Signature{Scheme: f["signature.scheme"], Secret: f["signature.secret"], Header: f["signature.header"]})
+		s.Signature = wire.Give(webhook.Signature{
+			Scheme: f["signature.scheme"], Secret: f["signature.secret"], Header: f["signature.header"],
+		})
 	}
-	// Choosing "none" is enough to remove a signature. A new secret with no scheme is a slip, and is refused.
+	// Choosing "none" is enough to remove a signature. A new secret with no scheme is a mistake, and is refused.
 	if s.Signature.Value.Scheme == "" && s.Signature.Value.Secret == wire.Masked {
 		s.Signature.Value = webhook.Signature{}
 	}

@@ -20,7 +20,7 @@ type formPage struct {
 
 	Nonce   string // of a new endpoint's form
 	Version *int64 // of the endpoint when its form was opened
-	Seen    string // the sums of its fields then
+	Seen    string // the checksums of its fields at that time
 	Stale   *staleForm
 }
 
@@ -54,7 +54,7 @@ func (d *dashboard) editEndpoint(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := formPage{endpointForm: f, Version: &e.Version, Seen: f.snapshot().sums()}
+	page := formPage{endpointForm: f, Version: &e.Version, Seen: f.snapshot().checksums()}
 	// Any other secret is replaced as a whole, but a script must be read to be corrected.
 	if v.field("reveal") == "script" && e.Credentials != nil {
 		revealed, err := d.manager.RevealEndpoint(v.ctx(), v.caller, e.ID)

@@ -33,7 +33,7 @@ func (d *dashboard) preview(v *visit, eventID int64, settings wire.EndpointSetti
 	return &shown, nil
 }
 
-// offerEvents lists those of the endpoint's tenant to preview with.
+// offerEvents lists the newest events of the endpoint's tenant, for the preview.
 func (d *dashboard) offerEvents(v *visit, page *formPage) error {
 	caller, err := v.caller.Narrow(page.Tenant)
 	if err != nil {
@@ -45,8 +45,9 @@ func (d *dashboard) offerEvents(v *visit, page *formPage) error {
 	if !v.r.PostForm.Has("event_id") && len(page.Events) > 0 {
 		page.EventID = page.Events[0].ID
 	}
-	// On a busy site the chosen event soon leaves the newest, and the next preview should still use it.
-	if page.EventID != 0 && !slices.ContainsFunc(page.Events, func(e webhook.Event) bool { return e.ID == page.EventID }) {
+	// On a busy site the chosen event soon drops out of that list, but the next preview should still use it.
+	isChosen := func(e webhook.Event) bool { return e.ID == page.EventID }
+	if page.EventID != 0 && !slices.ContainsFunc(page.Events, isChosen) {
 		page.Events = append(page.Events, webhook.Event{ID: page.EventID, Type: v.say("the chosen event")})
 	}
 	return nil

@@ -53,7 +53,7 @@ func FuzzEndpointForm(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
 		forms := []endpointForm{{EventTypes: typed}, {Filter: typed}, {MaxConcurrency: typed}, {RateLimit: typed}}
-		for _, name := range []string{"success", "final_statuses", "timeout_seconds", "retry_delays_seconds", "debounce_seconds"} {
+		for _, name := range append([]string{"debounce_seconds"}, sections["answers"]...) {
 			forms = append(forms, endpointForm{More: readSections(url.Values{name: {typed}})})
 		}
 		for _, form := range forms {
@@ -64,10 +64,10 @@ func FuzzEndpointForm(f *testing.F) {
 			}
 			_, err = json.Marshal([]json.RawMessage{settings.Filter, settings.Success})
 			require.NoError(t, err)
-			shown := secondsText(settings.Timeout.Value)
+			shown := limitText(settings.Timeout.Value)
 			savedAgain, err := sectionFields{"timeout_seconds": shown}.settings()
 			require.NoError(t, err)
-			require.Equal(t, shown, secondsText(savedAgain.Timeout.Value))
+			require.Equal(t, shown, limitText(savedAgain.Timeout.Value))
 		}
 	})
 }

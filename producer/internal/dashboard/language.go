@@ -10,7 +10,8 @@ import (
 )
 
 // phrase is English for people, perhaps with the verbs of fmt. Each constant of this type must be in languages/pt-BR.txt,
-// and so must each [[marked part]] of a template.
+// and so must each [[marked part]] of a template, which must stand on one line. A test fails for a missing or unused translation.
+// A form's refusal is translated by the format that makes it, in languages/pt-BR.refusals.txt.
 type phrase string
 
 // language is one that the pages can be shown in.

@@ -64,5 +64,5 @@ func (d *dashboard) revokeLink(v *visit) error {
 	if err := d.manager.RevokeLink(v.ctx(), v.caller, v.tenantID(), v.id()); err != nil {
 		return err
 	}
-	return d.done(v, tenantPath(v.tenantID()), "The link is revoked. Its visitors are shut out.")
+	return d.done(v, tenantPath(v.tenantID()), "The link is revoked. Its visitors no longer have access.")
 }

@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// mostWrongLogins in a loginPeriod, from one address, is more than a person types.
+	// mostWrongLogins is the limit for one address in one loginPeriod.
 	mostWrongLogins = 10
 	loginPeriod     = time.Minute
-	// mostAddresses bounds the memory. Those beyond it share one count.
+	// mostAddresses bounds the memory. Further addresses share one count.
 	mostAddresses = 10_000
 )
 
@@ -44,7 +44,7 @@ func (l *loginLimit) forgive(remote string) {
 	l.wrong[from] = max(l.wrong[from]-1, 0)
 }
 
-// countedAs takes an IPv6 network of /64 for one address, since one machine usually has all of it.
+// countedAs treats an IPv6 network of /64 as one address, since one machine usually has all of it.
 func (l *loginLimit) countedAs(remote string) netip.Prefix {
 	peer, _ := netip.ParseAddrPort(remote)
 	address := peer.Addr().Unmap()

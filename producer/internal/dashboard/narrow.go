@@ -9,7 +9,7 @@ import (
 )
 
 // The operator narrows the dashboard to one tenant by the path /t/{tenant}, and not by a cookie.
-// So each tab has its own, and a form acts on just what its page showed.
+// So each browser tab has its own tenant, and a form acts only on what its page showed.
 
 // mostChoices bounds a list to choose from. What is beyond it can still be typed.
 const mostChoices = 200
@@ -68,7 +68,7 @@ func (v *visit) section() string {
 	return section
 }
 
-// here is this page's list, with the part of its search that holds for any tenant.
+// here is the address of this page's list, without the filters that belong to one tenant.
 func (v *visit) here() string {
 	switch section := v.section(); section {
 	case "webhooks", "events":

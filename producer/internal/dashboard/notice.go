@@ -27,7 +27,7 @@ func (v *visit) notify(path string, n notice) error {
 // warn adds what a person would not expect of the change.
 func (n *notice) warn(sentence string) { n.Tone, n.Text = "warn", n.Text+" "+sentence }
 
-// takeNotice leaves it be when a live page asks, which may be in another tab and would never show it.
+// takeNotice ignores a background refresh, which may come from another tab and would never show the notice.
 func (v *visit) takeNotice() (n notice) {
 	if v.r.Header.Get("Hookqueue-Live") == "" {
 		_ = json.Unmarshal([]byte(v.take(v.noticeCookie())), &n)

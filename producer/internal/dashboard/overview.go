@@ -13,8 +13,8 @@ import (
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
-// glance is how many rows a summary shows.
-const glance = 5
+// summaryRows is how many rows a summary shows.
+const summaryRows = 5
 
 type overviewPage struct {
 	manage.Overview
@@ -46,7 +46,7 @@ func (d *dashboard) overview(v *visit) (err error) {
 		return err
 	}
 
-	failures, failuresErr := d.manager.Webhooks(v.ctx(), v.caller, wire.Filter{Status: string(webhook.Failed)}, glance)
+	failures, failuresErr := d.manager.Webhooks(v.ctx(), v.caller, wire.Filter{Status: string(webhook.Failed)}, summaryRows)
 	newest, newestErr := d.manager.Webhooks(v.ctx(), v.caller, wire.Filter{}, 1)
 	known, knownErr := d.manager.Destinations(v.ctx(), v.caller, "", store.Batch)
 	if err := cmp.Or(failuresErr, newestErr, knownErr); err != nil {
@@ -56,10 +56,21 @@ func (d *dashboard) overview(v *visit) (err error) {
 		return (d.Paused() || d.Down() || !d.FailingSince.IsZero()) && !d.Deleted()
 	})
 	slices.SortStableFunc(troubled, func(a, b webhook.Destination) int { return b.DownSince.Compare(a.DownSince) })
-	page.Troubled = batch.Map(troubled[:min(len(troubled), glance)], viewDestination)
+	page.Troubled = batch.Map(troubled[:min(len(troubled), summaryRows)], viewDestination)
 	page.Failures, page.Unused = failures.Items, len(newest.Items) == 0 && len(page.History) == 0
 	return v.show("overview", "Overview", page)
 }
+
+var (
+	noConsumerAlarm = verdict{
+		Tone: "bad", Headline: "No consumer is running",
+		Detail: "Webhooks are stored, but none is sent. Start `hookqueue consumer`.",
+	}
+	brokerAlarm = verdict{
+		Tone: "bad", Headline: "RabbitMQ is not answering",
+		Detail: "Webhooks wait in the database until it is back. `hookqueue doctor` finds the cause.",
+	}
+)
 
 func (d *dashboard) alarms(v *visit, o manage.Overview) (all []verdict, err error) {
 	delivering, err := d.manager.Delivering(v.ctx(), v.caller)
@@ -69,10 +80,10 @@ func (d *dashboard) alarms(v *visit, o manage.Overview) (all []verdict, err erro
 	case !delivering && !v.byOperator():
 		all = append(all, stoppedForTenant)
 	case !delivering:
-		all = append(all, words("bad", "", "No consumer is running", "Webhooks are stored, but none is sent. Start `hookqueue consumer`."))
+		all = append(all, noConsumerAlarm)
 	}
 	if o.BrokerError != nil {
-		all = append(all, words("bad", "", "RabbitMQ is not answering", "Webhooks wait in the database until it is back. `hookqueue doctor` finds the cause."))
+		all = append(all, brokerAlarm)
 	}
 	return all, nil
 }

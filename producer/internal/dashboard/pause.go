@@ -32,9 +32,9 @@ func (d *dashboard) resume(v *visit) error {
 	case !delivering || to.Unreadable():
 		n.warn(v.say("Delivery is stopped for now, so its webhooks still wait."))
 	case to.Down():
-		n.warn(v.say("Its receiver was down. What has waited goes out once it answers."))
+		n.warn(v.say("Its receiver was down. The waiting webhooks will be sent when it answers again."))
 	default:
-		n.Text += " " + v.say("What has waited goes out now.")
+		n.Text += " " + v.say("Its waiting webhooks are being sent now.")
 	}
 	if err := d.offerFailed(v, &n); err != nil {
 		return err

@@ -39,7 +39,7 @@ func (d *dashboard) openPortal(v *visit) error {
 // enterByLink checks the token anew each time, so a session ends with its link.
 func (d *dashboard) enterByLink(v *visit) error {
 	if !d.manager.Loaded() {
-		return errAway
+		return errUnavailable
 	}
 	caller, link, err := d.manager.AuthenticateLink(v.ctx(), v.cookie(portalCookie))
 	switch {

@@ -56,7 +56,7 @@ func (v *visit) functions() template.FuncMap {
 		"operator":   v.byOperator,
 		"allTenants": func() bool { return v.caller.Tenant == "" },
 		"told":       v.told,
-		"verdict":    v.wordWebhook,
+		"verdict":    v.webhookVerdict,
 	}
 	maps.Copy(all, v.wording())
 	return all

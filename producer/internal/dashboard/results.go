@@ -14,7 +14,7 @@ type results[T any] struct {
 	manage.Page[T]
 	Path   string // of the list
 	Search search // with the reading that was used
-	Later  bool   // than the first page
+	Later  bool   // this is not the first page
 }
 
 // find tries each reading of the text until one finds something, unless the visitor has chosen one.
@@ -27,7 +27,7 @@ func find[T any](path string, s search, cursor string, list func(search, string)
 		if chosen || len(found.Items) > 0 || found.StoppedEarly || time.Since(began) > guessTime {
 			break
 		}
-		// A number is not taken for an id or for a part of a URL unasked: some row nearly always has it, and is not what was meant.
+		// A number is read as an id or as a part of a URL only on request: that nearly always finds a row, but the wrong one.
 		if other == found.Search.As || s.ID() != 0 && other != asValue {
 			continue
 		}

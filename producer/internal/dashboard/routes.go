@@ -46,8 +46,8 @@ func (d *dashboard) routes() []route {
 		{"GET /endpoints/{id}", toRead, d.endpoint},
 		{"GET /endpoints/{id}/edit", toManage, d.editEndpoint},
 		{"POST /endpoints/{id}/edit", toManage, d.submitForm},
-		{"GET /endpoints/{id}/secret", toManage, d.secret},
-		{"POST /endpoints/{id}/rotate", toManage, d.rotate},
+		{"GET /endpoints/{id}/secret", toManage, d.endpointSecret},
+		{"POST /endpoints/{id}/rotate", toManage, d.rotateEndpointSecret},
 		{"POST /endpoints/{id}/pause", toManage, d.pause},
 		{"POST /endpoints/{id}/resume", toManage, d.resume},
 		{"POST /endpoints/{id}/test", toManage, d.test},
@@ -72,7 +72,7 @@ func (d *dashboard) routes() []route {
 	}
 }
 
-// behind serves a route to those whom enter lets in.
+// behind serves a route only to the visitors that enter lets in.
 // It reads the form last, so that a stranger cannot make the producer hold a long one.
 func (d *dashboard) behind(enter func(*visit) error, r route) http.Handler {
 	return d.serve(func(v *visit) error {

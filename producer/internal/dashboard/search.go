@@ -10,9 +10,11 @@ import (
 
 // search is the filters of a list, as its address holds them.
 type search struct {
-	Text                                                          string
-	As                                                            reading // empty for the likeliest that finds something
-	Status, Reason, StatusCode, Endpoint, EventType, Since, Until string
+	Text                       string
+	As                         reading // empty for the likeliest that finds something
+	Status, Reason, StatusCode string
+	Endpoint, EventType        string
+	Since, Until               string
 }
 
 func readSearch(v *visit) search {
@@ -31,8 +33,11 @@ func (s search) Link(path string, changes ...string) string {
 		"endpoint_id", s.Endpoint, "event_type", s.EventType, "since", s.Since, "until", s.Until,
 	}, changes...)
 	for i := 0; i < len(pairs); i += 2 {
-		if query.Del(pairs[i]); pairs[i+1] != "" {
-			query.Set(pairs[i], pairs[i+1])
+		name, value := pairs[i], pairs[i+1]
+		if value == "" {
+			query.Del(name)
+		} else {
+			query.Set(name, value)
 		}
 	}
 	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
@@ -47,7 +52,10 @@ func (s search) Narrowed() bool {
 func (s search) Filtered() bool { return s.Text+s.Status != "" || s.Narrowed() }
 
 func (s search) filter(l locale) (f wire.Filter, err error) {
-	f = wire.Filter{Status: s.Status, Reason: s.Reason, EventType: s.EventType, Since: l.startOfDay(s.Since), Until: l.startOfDay(s.Until)}
+	f = wire.Filter{
+		Status: s.Status, Reason: s.Reason, EventType: s.EventType,
+		Since: l.startOfDay(s.Since), Until: l.startOfDay(s.Until),
+	}
 	if f.EndpointID, _ = strconv.ParseInt(s.Endpoint, 10, 64); s.Endpoint != "" && f.EndpointID < 1 {
 		return f, invalid("endpoint_id", "must be given by its id, such as 3")
 	}

@@ -41,7 +41,7 @@ func (d *dashboard) identify(v *visit) error {
 	}
 	v.caller = caller
 	if !d.manager.Loaded() {
-		return errAway
+		return errUnavailable
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func (d *dashboard) logIn(v *visit) error {
 	}
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		page.Problem = "This is neither the administrator’s token nor a key in use. Check that you copied all of it."
+		page.Problem = "This is neither the administrator’s token nor an active key. Check that you copied all of it."
 	case err != nil:
 		return err
 	case caller.Require(manage.ScopeRead) != nil:

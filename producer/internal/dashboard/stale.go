@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 )
 
-// snapshot is a form's fields as they are stored. The form carries its sums, so that saving can say what somebody else has changed.
+// snapshot is a form's fields as they are stored.
+// The form carries their checksums, so that saving can say which of them somebody else has changed.
 type snapshot map[string]string
 
 // change is a field that is not as the form had it.
@@ -24,29 +26,45 @@ type staleForm struct {
 	Again   string // the address of a fresh form
 }
 
-func sum(value string) string { return fmt.Sprint(crc32.ChecksumIEEE([]byte(value))) }
-
-func (s snapshot) sums() string {
-	sums := url.Values{}
-	for field, value := range s {
-		if value != "" {
-			sums.Set(field, sum(value))
-		}
+// checksum is empty for an empty value, which a form therefore need not carry.
+func checksum(value string) string {
+	if value == "" {
+		return ""
 	}
-	return sums.Encode()
+	return fmt.Sprint(crc32.ChecksumIEEE([]byte(value)))
 }
 
-func (s snapshot) changedSince(sums string) (changes []change) {
-	seen, _ := url.ParseQuery(sums)
+func (s snapshot) checksums() string {
+	checksums := url.Values{}
+	for field, value := range s {
+		if value != "" {
+			checksums.Set(field, checksum(value))
+		}
+	}
+	return checksums.Encode()
+}
+
+func (s snapshot) changedSince(checksums string) (changes []change) {
+	seen, _ := url.ParseQuery(checksums)
 	for _, field := range slices.Sorted(maps.Keys(s)) {
-		if now := s[field]; now == "" && seen.Has(field) || now != "" && seen.Get(field) != sum(now) {
-			changes = append(changes, change{fieldName(field), now})
+		if seen.Get(field) != checksum(s[field]) {
+			changes = append(changes, change{fieldName(field), s[field]})
 		}
 	}
 	return changes
 }
 
-// version is the endpoint's as the page had it; nil if the form gives none.
+// staleForm is nil unless what is stored has changed since the form was opened.
+func (v *visit) staleForm(stored snapshot, again string) *staleForm {
+	changes := stored.changedSince(v.field("seen"))
+	if !v.r.PostForm.Has("seen") || len(changes) == 0 {
+		return nil
+	}
+	v.status = http.StatusConflict
+	return &staleForm{changes, again}
+}
+
+// version is the one that the page showed. It is nil if the form gives none.
 func (v *visit) version() *int64 {
 	version, err := strconv.ParseInt(v.field("version"), 10, 64)
 	if err != nil {

@@ -3,8 +3,6 @@ package dashboard
 import (
 	"cmp"
 	"errors"
-	"net/http"
-	"strconv"
 
 	"github.com/hookqueue/hookqueue/producer/internal/manage"
 	"github.com/hookqueue/hookqueue/shared/store"
@@ -18,7 +16,7 @@ type tenantForm struct {
 	ID, Name, MaxEndpoints, PublishRate string
 	AllowNetworks                       bool
 	Refusal                             *manage.Refusal
-	Seen                                string // the sums of its fields when it was opened
+	Seen                                string // the checksums of its fields when it was opened
 	Stale                               *staleForm
 }
 
@@ -35,24 +33,23 @@ func readTenantForm(v *visit, id string) tenantForm {
 func (d *dashboard) newTenant(v *visit) error { return showTenantForm(v, tenantForm{New: true}, nil) }
 
 func fillTenantForm(t webhook.Tenant) tenantForm {
-	f := tenantForm{ID: t.ID, Name: t.Name, AllowNetworks: t.AllowNetworks}
-	if t.MaxEndpoints > 0 {
-		f.MaxEndpoints = strconv.Itoa(t.MaxEndpoints)
+	return tenantForm{
+		ID: t.ID, Name: t.Name, AllowNetworks: t.AllowNetworks,
+		MaxEndpoints: limitText(t.MaxEndpoints), PublishRate: limitText(t.PublishRate),
 	}
-	if t.PublishRate > 0 {
-		f.PublishRate = strconv.FormatFloat(t.PublishRate, 'f', -1, 64)
-	}
-	return f
 }
 
 func (f tenantForm) snapshot() snapshot {
-	return snapshot{"name": f.Name, "allow_networks": ticked(f.AllowNetworks), "max_endpoints": f.MaxEndpoints, "publish_rate": f.PublishRate}
+	return snapshot{
+		"name": f.Name, "allow_networks": ticked(f.AllowNetworks),
+		"max_endpoints": f.MaxEndpoints, "publish_rate": f.PublishRate,
+	}
 }
 
 func (d *dashboard) editTenant(v *visit) error {
 	t, err := d.manager.Tenant(v.ctx(), v.caller, v.tenantID())
 	f := fillTenantForm(t)
-	f.Seen = f.snapshot().sums()
+	f.Seen = f.snapshot().checksums()
 	return showTenantForm(v, f, err)
 }
 
@@ -79,8 +76,7 @@ func (d *dashboard) saveTenant(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if changes := fillTenantForm(t).snapshot().changedSince(f.Seen); v.r.PostForm.Has("seen") && len(changes) > 0 {
-		f.Stale, v.status = &staleForm{changes, "edit"}, http.StatusConflict
+	if f.Stale = v.staleForm(fillTenantForm(t).snapshot(), "edit"); f.Stale != nil {
 		return showTenantForm(v, f, nil)
 	}
 	if err := d.putTenant(v, f); err != nil {
@@ -90,16 +86,14 @@ func (d *dashboard) saveTenant(v *visit) error {
 }
 
 func (d *dashboard) putTenant(v *visit, f tenantForm) error {
-	most, err := strconv.Atoi(cmp.Or(f.MaxEndpoints, "0"))
-	if err != nil {
-		return invalid("max_endpoints", "must be a whole number, or empty for no limit")
+	maxEndpoints, limitErr := parseLimit("max_endpoints", f.MaxEndpoints)
+	rate, rateErr := parseRate("publish_rate", f.PublishRate)
+	if err := cmp.Or(limitErr, rateErr); err != nil {
+		return err
 	}
-	rate, err := strconv.ParseFloat(cmp.Or(f.PublishRate, "0"), 64)
-	if err != nil {
-		return invalid("publish_rate", "must be a number such as 10 or 0.5, or empty for no limit")
-	}
-	_, _, err = d.manager.PutTenant(v.ctx(), v.caller, f.ID, wire.TenantSettings{
-		Name: wire.Give(f.Name), AllowNetworks: wire.Give(f.AllowNetworks), MaxEndpoints: wire.Give(most), PublishRate: wire.Give(rate),
+	_, _, err := d.manager.PutTenant(v.ctx(), v.caller, f.ID, wire.TenantSettings{
+		Name: wire.Give(f.Name), AllowNetworks: wire.Give(f.AllowNetworks),
+		MaxEndpoints: wire.Give(maxEndpoints), PublishRate: wire.Give(rate),
 	})
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/url"
-	"time"
 
 	"github.com/hookqueue/hookqueue/producer/internal/manage"
 	"github.com/hookqueue/hookqueue/shared/store"
@@ -28,52 +27,28 @@ func (d *dashboard) tenants(v *visit) error {
 
 type tenantPage struct {
 	webhook.Tenant
-	Link, Secret string
-	OverlapUntil time.Time // zero unless an old secret still signs
-	Portal       portalLinks
+	secretCard
+	Link   string
+	Portal portalLinks
 }
 
-func (d *dashboard) tenant(v *visit) error {
+func (d *dashboard) tenant(v *visit) error { return d.showTenant(v, false) }
+
+func (d *dashboard) showTenant(v *visit, reveal bool) error {
 	t, err := d.manager.Tenant(v.ctx(), v.caller, v.tenantID())
 	if err != nil {
 		return err
 	}
-	return d.showTenant(v, t)
-}
-
-func (d *dashboard) tenantSecret(v *visit) error {
-	t, err := d.manager.RevealTenant(v.ctx(), v.caller, v.tenantID())
-	if err != nil {
-		return err
-	}
-	if t.Credentials == nil {
-		return errUnreadableSecret
-	}
-	return d.showTenant(v, t)
-}
-
-func (d *dashboard) showTenant(v *visit, t webhook.Tenant) (err error) {
 	page := tenantPage{Tenant: t, Link: tenantPath(t.ID)}
-	if c := t.Credentials; c != nil {
-		page.Secret, page.OverlapUntil = c.Secret, overlapUntil(c)
-	}
 	if v.may(toAdminister) {
+		if page.secretCard, err = d.tenantSecretCard(v, reveal); err != nil {
+			return err
+		}
 		if page.Portal, err = d.portalLinks(v, t.ID); err != nil {
 			return err
 		}
 	}
 	return v.showNamed("tenant", cmp.Or(t.Name, t.ID), page)
-}
-
-func (d *dashboard) rotateTenantSecret(v *visit) error {
-	overlap, err := readOverlap(v)
-	if err != nil {
-		return err
-	}
-	if _, err := d.manager.RotateTenantSecret(v.ctx(), v.caller, v.tenantID(), "", overlap); err != nil {
-		return err
-	}
-	return d.done(v, tenantPath(v.tenantID())+"/secret", "The secret is new. Give it to the tenant’s receivers.")
 }
 
 type deletionPage struct {

@@ -36,8 +36,8 @@ type visit struct {
 	inPortal bool
 	base     string           // what each path starts with: nothing, /t/{tenant} or /portal/{link}
 	tenant   webhook.Tenant   // the only one that the caller sees; zero for all
-	tenants  []webhook.Tenant // that the operator can narrow to
-	subject  string           // of a change, for the log, where the path does not name it
+	tenants  []webhook.Tenant // those that the operator can narrow to
+	subject  string           // what was changed, for the log, if the path does not name it
 }
 
 func (d *dashboard) anyone(handle func(*visit) error) http.Handler {
@@ -53,7 +53,7 @@ func (d *dashboard) serve(handle func(*visit) error) http.Handler {
 		}
 		v := &visit{locale: localeOf(r), w: w, r: r, cookies: d.cookies, status: http.StatusOK, inPortal: isPortal(r)}
 		if err := handle(v); err != nil {
-			d.apologise(v, err)
+			d.showError(v, err)
 		}
 	})
 }

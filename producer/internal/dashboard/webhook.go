@@ -15,14 +15,14 @@ func webhookPath(id int64) string { return fmt.Sprint("/webhooks/", id) }
 
 type webhookPage struct {
 	webhook.Webhook
-	Newest      []webhook.Attempt // first
+	Newest      []webhook.Attempt // the log, newest first
 	Body        payloadView
-	Endpoint    *webhook.Endpoint // that it goes through now
-	Allowed     int               // attempts
+	Endpoint    *webhook.Endpoint // nil if it has none now
+	Allowed     int               // how many attempts its schedule has
 	Refusal     *manage.Refusal
-	Stale       bool // was the page on which the refused button was pressed
+	Stale       bool // the refused button was pressed on a page that was out of date
 	ProposedURL string
-	SeesScripts bool // and so the bodies that they made
+	SeesScripts bool // the visitor may see scripts, and so the bodies that they made
 }
 
 // Curl repeats an attempt's request. It is empty where the page lacks the body, or the body is too long to show.
@@ -48,8 +48,8 @@ func (d *dashboard) showWebhook(v *visit, refusal *manage.Refusal) error {
 	page := webhookPage{
 		Webhook: hook, Newest: slices.Clone(hook.Log), Body: viewPayload(hook.Payload, webhookPath(hook.ID)+"/payload"),
 		Endpoint: health[id].Endpoint, Allowed: len(d.cfg.Policy().For(health[id]).Schedule) + 1,
-		Refusal: refusal, Stale: refusal != nil && refusal.Field == "status", ProposedURL: cmp.Or(v.r.PostForm.Get("url"), hook.URL),
-		SeesScripts: v.may(toAdminister),
+		Refusal: refusal, Stale: refusal != nil && refusal.Field == "status",
+		ProposedURL: cmp.Or(v.r.PostForm.Get("url"), hook.URL), SeesScripts: v.may(toAdminister),
 	}
 	slices.Reverse(page.Newest)
 	return v.showNamed("webhook", fmt.Sprint("Webhook ", hook.ID), page)
@@ -59,7 +59,7 @@ func (d *dashboard) retry(v *visit) error {
 	hook, err := d.manager.Retry(v.ctx(), v.caller, v.id(), wire.Correction{URL: v.field("url"), IfVersion: v.field("version")})
 	n := notice{Tone: "good", Text: v.say("Queued to be sent again.")}
 	if hook.Verdict.State == webhook.Waiting && hook.Verdict.Cause != webhook.Due && hook.Attempts == 0 {
-		n.warn(v.say("It does not go yet: %s.", v.say(v.wordWebhook(hook).Label)))
+		n.warn(v.say("It must wait: %s.", v.say(v.webhookVerdict(hook).Label)))
 	}
 	return d.afterChange(v, err, n)
 }

@@ -56,17 +56,20 @@ func (d *dashboard) webhooks(v *visit) error {
 }
 
 func (d *dashboard) findWebhooks(v *visit, page *webhooksPage) (err error) {
-	page.results, err = find("/webhooks", readSearch(v), v.field("cursor"), func(s search, cursor string) (manage.Page[webhook.Webhook], error) {
+	list := func(s search, cursor string) (manage.Page[webhook.Webhook], error) {
 		return d.listWebhooks(v, s, cursor, pageSize)
-	})
+	}
+	page.results, err = find("/webhooks", readSearch(v), v.field("cursor"), list)
 	s := page.Search
+	byValue := s.As == asValue || s.As == asFieldValue
+	excludesEvents := s.Status+s.Reason+s.StatusCode+s.Endpoint != ""
 	switch {
 	case err != nil || page.Later || s.As == asID:
 		return err
 	case s.Status == string(webhook.Failed):
 		page.Failures, err = d.countFailures(v, page.results)
 		return err
-	case s.As != asValue && s.As != asFieldValue || s.Status+s.Reason+s.StatusCode+s.Endpoint != "":
+	case !byValue || excludesEvents:
 		return nil
 	}
 	same, err := d.webhookByID(v, s)
@@ -94,7 +97,8 @@ func (d *dashboard) listWebhooks(v *visit, s search, cursor string, limit int) (
 func (d *dashboard) webhookByID(v *visit, s search) (page manage.Page[webhook.Webhook], err error) {
 	hook, err := d.manager.Webhook(v.ctx(), v.caller, s.ID())
 	// A webhook-id from another installation, or from before ids were reused, ends in the id of some other row.
-	if errors.Is(err, store.ErrNotFound) || err == nil && strings.HasPrefix(s.Text, "msg_") && hook.WebhookID != s.Text {
+	otherRow := err == nil && strings.HasPrefix(s.Text, "msg_") && hook.WebhookID != s.Text
+	if otherRow || errors.Is(err, store.ErrNotFound) {
 		return page, nil
 	}
 	page.Items = []webhook.Webhook{hook}

@@ -27,7 +27,7 @@ func resumeDuringBackoff(t *testing.T, site *rig.Site, engine *rig.Engine, b *ta
 	b.follow("Pause")
 	receiver.Answer(rig.Statuses())
 	b.follow("Resume")
-	require.Equal(t, "The endpoint is resumed. What has waited goes out now.", b.text("#notice"))
+	require.Equal(t, "The endpoint is resumed. Its waiting webhooks are being sent now.", b.text("#notice"))
 	site.AwaitCount(t, 3, "status = 'completed'")
 	require.Equal(t, 6, receiver.Count())
 }
@@ -43,7 +43,7 @@ func TestCaseAPauseHoldsARetryButNotATest(t *testing.T) {
 	b.await("#verdict h2", "Delivered")
 
 	b.follow("Send again")
-	require.Equal(t, "Queued to be sent again. It does not go yet: endpoint paused.", b.text("#notice"))
+	require.Equal(t, "Queued to be sent again. It must wait: endpoint paused.", b.text("#notice"))
 	b.visit("/webhooks")
 	require.Contains(t, b.text("tbody"), "endpoint paused")
 	b.follow("#1")

@@ -91,14 +91,15 @@ func (s *session) walk(t *testing.T, base string, target things) {
 	}
 }
 
-// rowsOf is all that the tables hold for a tenant.
+// rowsOf is all that the tables hold for a tenant, except its incidents, which the engine deletes by itself after a while.
 func rowsOf(t *testing.T, site *rig.Site, tenant string) (rows []string) {
 	t.Helper()
 	queries := site.Strings(t, `
 		SELECT 'SELECT json_array(' || (SELECT group_concat('quote("' || name || '")') FROM pragma_table_info(t.name)) || ')
 			FROM ' || t.name || ' WHERE ' || c.name || ' = ?'
 		FROM sqlite_master t, pragma_table_info(t.name) c
-		WHERE t.type = 'table' AND (c.name IN ('tenant', 'hookqueue_tenant') OR t.name = 'wp_webhook_tenants' AND c.name = 'id')`)
+		WHERE t.type = 'table' AND t.name <> 'wp_webhook_incidents'
+			AND (c.name IN ('tenant', 'hookqueue_tenant') OR t.name = 'wp_webhook_tenants' AND c.name = 'id')`)
 	for _, query := range queries {
 		found := site.Strings(t, query, tenant)
 		require.NotEmpty(t, found, "furnish makes nothing for %s", query)

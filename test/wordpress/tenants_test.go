@@ -104,6 +104,7 @@ func askedPauses(t *testing.T, b *blog) {
 	var calls atomic.Int64
 	b.behindProxy(t, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		if calls.Add(1) == 1 {
+			w.Header().Set("Retry-After", "300")
 			fmt.Fprint(w, `{"results":[{"id":1},{"error":{"status":429,"title":"Too Many Requests","detail":"send this again in 300 s."}}]}`)
 			return
 		}

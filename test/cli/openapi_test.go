@@ -32,6 +32,7 @@ func TestTheOpenAPIFileIsWhatTheEngineServes(t *testing.T) {
 	saved, err := os.ReadFile(documentFile)
 	require.NoError(t, err)
 	require.Equal(t, string(saved), string(served), "regenerate it: go test ./test/cli -run OpenAPIFile -update")
+	require.NotContains(t, string(served), "schemas/Optional", "a wire.Optional needs its line in api/document.go")
 }
 
 // An example is a call of the manual's shell function, and then its status and answer as a comment.

@@ -29,6 +29,7 @@ func documentAliases(schemas huma.Registry) {
 	documentOptional[int](schemas)
 	documentOptional[float64](schemas)
 	documentOptional[[]int](schemas)
+	documentOptional[wire.SuccessStatuses](schemas)
 	documentOptional[webhook.Seconds](schemas)
 	documentOptional[[]webhook.Seconds](schemas)
 	documentOptional[webhook.OAuth2](schemas)

@@ -67,7 +67,7 @@ services:
     logging: *logging
 
   rabbitmq:
-    image: ${RABBITMQ_IMAGE:-rabbitmq:4.2-management}
+    image: ${RABBITMQ_IMAGE:-rabbitmq:4.3-management}
     # RabbitMQ names its data folder after the host. With a new host name, it would start with empty queues.
     hostname: rabbitmq
     restart: unless-stopped

@@ -29,7 +29,7 @@ func CheckScheme(s webhook.Signature) error {
 	case defaultHeaders[s.Scheme] == "":
 		return errors.New("signature.scheme must be github, stripe, woocommerce, hex or base64")
 	case s.Secret == "":
-		return errors.New("signature.secret is required; give the text that the receiver checks with")
+		return errors.New("signature.secret is required; give the secret that the receiver uses to check the signature")
 	case s.Header == "":
 		return nil
 	case slices.Contains([]string{"content-type", "user-agent"}, strings.ToLower(s.Header)):

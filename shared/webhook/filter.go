@@ -60,7 +60,7 @@ func checkKey(key string, wanted any, around nesting) error {
 	case key == "$in" && around.belowIn: // Each level would double the time that matching takes.
 		return errors.New("has $in inside another $in; use $or in place of the outer one")
 	case dotted && !around.inField: // At the top, a dot is nearly always meant as a path.
-		return fmt.Errorf("has the key %q, which is not read as a path; nest it: {%q: {%q: …}}", key, outer, inner)
+		return fmt.Errorf("has the key %q, but a dot does not make a path; nest it: {%q: {%q: …}}", key, outer, inner)
 	}
 	return checkFilter(wanted, nesting{inField: around.inField || !isOperator, belowIn: around.belowIn || key == "$in"})
 }

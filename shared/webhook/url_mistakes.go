@@ -12,14 +12,14 @@ import (
 var (
 	errWrapped     = errors.New("must start with https:// or http://; remove the quotes, brackets or words before that")
 	errTwoSchemes  = errors.New("has http:// or https:// twice; keep one")
-	errPlaceholder = errors.New("needs a host, and has a placeholder there; put the receiver's real name in its place")
+	errPlaceholder = errors.New("needs a host, and has a placeholder there; write the receiver's real host name")
 	errPassword    = errors.New(`needs a host after its last @; percent-encode the password: # as %23, / as %2F, ? as %3F, \ as %5C`)
 	errBackslash   = errors.New(`needs a host, and has a \ in it; write / in its place`)
 	errSpace       = errors.New("needs a host, and has a space in it; remove the space, or the text after the URL")
 	errNoHost      = errors.New("needs a host and, if it has a port, a numeric one, as in https://example.com:8443/hook")
 	errPunctuation = errors.New("has punctuation in its host, such as a comma, a quote or a bracket; remove it")
-	errDots        = errors.New("has a host with a dot too many, or one that was cut short with dots; copy the whole name")
-	errIPv4        = errors.New("has a host that is not an IP address; one has four numbers from 0 to 255")
+	errDots        = errors.New("has a host with a dot too many, or one that was shortened with dots; copy the whole host name")
+	errIPv4        = errors.New("has a host that is not an IP address; an IP address has four numbers from 0 to 255")
 )
 
 var (

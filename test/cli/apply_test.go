@@ -80,7 +80,7 @@ func TestABadFileChangesNothingAndNamesItsLine(t *testing.T) {
 	for file, want := range map[string]string{
 		good + "- name: second\n":                               "line 4: url is required",
 		good + "- url: " + url + "\n":                           "line 4: name is required",
-		good + "- url: " + url + "\n  name: first\n":            "line 5: name is that of an earlier endpoint",
+		good + "- url: " + url + "\n  name: first\n":            "line 5: name is used by an earlier endpoint",
 		good + "- name: b\n  url: " + url + "?k=********\n":     "line 5: url has a masked part",
 		second + "  evnt_types: [a]\n":                          "line 6: evnt_types is not a known field",
 		second + "  rate_limit: fast\n":                         "line 6: rate_limit has text where a number belongs",
@@ -116,7 +116,7 @@ func TestAnExportHoldsNoSecretAndAppliesWithNoChange(t *testing.T) {
 	require.Equal(t, 1, strings.Count(withScripts, "hush"))
 	require.Equal(t, noChange, sh.apply(withScripts))
 
-	sh.piping(strings.Replace(file, "format: slack", "format: json", 1)).fails(1, "its format is new", "endpoint", "apply", "-")
+	sh.piping(strings.Replace(file, "format: slack", "format: json", 1)).fails(1, "the format has changed", "endpoint", "apply", "-")
 
 	moved := sh.with(settings{"$ENDPOINT_CHAT_URL": url + "/new-hush"}).apply(file)
 	require.Equal(t, "update chat\n  url: a masked value changes\n0 created, 1 updated, 0 deleted, 1 unchanged.\n", moved)

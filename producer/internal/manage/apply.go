@@ -92,7 +92,7 @@ func (m *Manager) planApply(ctx context.Context, caller Caller, list []wire.NewE
 		case name == "":
 			return nil, InList(i, refuse(Invalid, "name", "is required, because apply finds each endpoint by its name; give one such as crm"))
 		case listed[name]:
-			return nil, InList(i, refuse(Invalid, "name", "is that of an earlier endpoint in the list; choose another"))
+			return nil, InList(i, refuse(Invalid, "name", "is used by an earlier endpoint in the list; choose another"))
 		}
 		s, err := m.planStep(ctx, caller, byName[name], wanted)
 		if err != nil {
@@ -142,7 +142,7 @@ func (m *Manager) planStep(ctx context.Context, caller Caller, before webhook.En
 	given := *s.settings.URL
 	standsForStored := after.URL == before.URL && given == withoutSecrets(after).URL
 	if strings.Contains(given, wire.Masked) && !standsForStored {
-		return s, refuse(Invalid, "url", "has a masked part, but it or its format is new; give the whole URL")
+		return s, refuse(Invalid, "url", "has a masked part, but the URL or the format has changed; give the whole URL")
 	}
 	s.EndpointChange = wire.EndpointChange{Action: wire.Update, Name: after.Name, ID: before.ID, Fields: difference(before, after)}
 	if before.ID == 0 {

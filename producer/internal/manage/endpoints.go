@@ -89,7 +89,7 @@ func (m *Manager) CreateEndpoint(ctx context.Context, caller Caller, wanted wire
 }
 
 var errTooManyEndpoints = refuse(Invalid, "max_endpoints",
-	"of this tenant allows no more; delete an endpoint, or ask the operator to raise it")
+	"of this tenant is reached; delete an endpoint, or ask the operator to raise it")
 
 func notSaved(err error) error {
 	switch {

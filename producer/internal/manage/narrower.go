@@ -13,7 +13,7 @@ import (
 // checkNoWider refuses a change after which an endpoint could get an event that it did not get before.
 // Whoever holds a portal link to one endpoint was given only those events.
 func checkNoWider(before, after webhook.Endpoint) error {
-	const ask = "; only whoever gave you this link can widen it"
+	const ask = "; only the person who gave you this link can allow more"
 	if before.Name != after.Name { // A file finds the endpoint by it, and a name in use would tell of another endpoint.
 		return refuse(Forbidden, "name", "can be changed only by the person who gave you this link")
 	}

@@ -27,7 +27,7 @@ func owner(ctx context.Context, caller Caller, named string, read tenantReader) 
 	}
 	t, err := read(ctx, caller.Tenant)
 	if errors.Is(err, store.ErrNotFound) {
-		err = refuse(Invalid, "tenant", "is %.80q, which no tenant has as its id; make the tenant first", caller.Tenant)
+		err = refuse(Invalid, "tenant", "is %.80q, which no tenant has as its id; create the tenant first", caller.Tenant)
 	}
 	return t, err
 }

@@ -94,7 +94,7 @@ func checkTimes(r webhook.Rules) error {
 	longestTimeout := webhook.Seconds(webhook.LongestTimeout.Seconds())
 	switch {
 	case r.Timeout != 0 && !within(r.Timeout, shortestWait, longestTimeout):
-		return refuse(Invalid, "timeout_seconds", "must be from %g to %g seconds, or 0 for the installation's", shortestWait, longestTimeout)
+		return refuse(Invalid, "timeout_seconds", "must be from %g to %g seconds, or 0 to use HOOKQUEUE_TIMEOUT", shortestWait, longestTimeout)
 	case !within(r.Debounce, 0, longestDebounce):
 		return refuse(Invalid, "debounce_seconds", "must be up to %g seconds, which is a day, or 0 for none", longestDebounce)
 	case len(r.RetryDelays) > wire.MaxRetryDelays:

@@ -7,7 +7,7 @@ import (
 	"github.com/hookqueue/hookqueue/shared/wire"
 )
 
-const damagedMask = "is partly the mask; put all eight asterisks back to keep the value, or delete them all and give the new one"
+const damagedMask = "is partly the mask (********); to keep the value, put all eight asterisks back; to change it, delete them all and type the new one"
 
 // partOfMask is some of the asterisks, perhaps with something typed before or after them, on one line.
 var partOfMask = regexp.MustCompile(`^(\*{3,}|\*{6,}[^*\n]+|[^*\n]+\*{6,})$`)
@@ -26,7 +26,7 @@ func unmasked(field, given, old string) (string, error) {
 	case strings.TrimSpace(given) != wire.Masked:
 		return given, nil
 	case old == "":
-		return "", refuse(Invalid, field, "is masked, but the endpoint has none yet; give the real value")
+		return "", refuse(Invalid, field, "is masked, but the endpoint has no saved value to keep; give the real value")
 	default:
 		return old, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -64,6 +65,11 @@ func (s tenantSite) mustUse(t *testing.T, code string) {
 	t.Helper()
 	require.NoError(t, s.MustUse("for-one-test", code))
 	t.Cleanup(func() { require.NoError(t, s.MustUse("for-one-test", "")) })
+}
+
+// standInShop is code for mustUse.
+func standInShop() string {
+	return fmt.Sprintf(`require %q;`, filepath.Join(rig.Root(), "test/wordpress/testdata/woocommerce.php"))
 }
 
 func TestASiteOwner(t *testing.T) {

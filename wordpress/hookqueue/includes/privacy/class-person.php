@@ -12,7 +12,10 @@ use Hookqueue\Site;
  */
 final class Person {
 
-	private string $email;
+	/**
+	 * @var string[] Each names them, at any place in a payload.
+	 */
+	private array $values = array();
 
 	/**
 	 * @var array<array<string, string|int>> Each is the fields of `data` by which an event of this site is about them.
@@ -20,16 +23,24 @@ final class Person {
 	private array $marks = array();
 
 	public function __construct( string $email ) {
-		$this->email = $email;
+		// An empty or short value would match other people's data.
+		if ( ! is_email( $email ) ) {
+			return;
+		}
+		$this->values[] = $email;
 
 		$user = get_user_by( 'email', $email );
 		if ( $user ) {
 			$this->mark( 'user', 'id', $user->ID );
 			$this->mark( 'comment', 'user_id', $user->ID );
 		}
-		if ( $user && class_exists( 'WooCommerce' ) ) {
+		if ( $user && defined( 'WC_VERSION' ) ) {
 			$this->mark( 'customer', 'id', $user->ID );
 			$this->mark( 'order', 'customer_id', $user->ID );
+			// In WooCommerce's own webhooks, a customer and their orders have this link.
+			foreach ( array( 'v1', 'v2', 'v3' ) as $version ) {
+				$this->values[] = rest_url( "/wc/$version/customers/$user->ID" );
+			}
 		}
 		foreach ( get_comments( 'status=any&orderby=comment_ID&author_email=' . rawurlencode( $email ) ) as $comment ) {
 			if ( ! $user || $user->ID !== (int) $comment->user_id ) {
@@ -42,7 +53,7 @@ final class Person {
 	 * @return array<array<string, string|string[]>> The engine's filters that together find all that is theirs.
 	 */
 	public function filters(): array {
-		$filters = array( array( 'value' => $this->email ) );
+		$filters = array_map( fn( string $value ): array => compact( 'value' ), $this->values );
 		foreach ( $this->marks as $mark ) {
 			$paths     = array_map( fn( string $name ): string => "data.$name=$mark[$name]", array_keys( $mark ) );
 			$filters[] = array( 'payload' => array_merge( $paths, array( 'site=' . Site::url() ) ) );
@@ -70,7 +81,7 @@ final class Person {
 	private function is_named_in( $value ): bool {
 		if ( is_string( $value ) ) {
 			$json = json_decode( $value, true );
-			return is_array( $json ) ? $this->is_named_in( $json ) : 0 === strcasecmp( trim( $value ), $this->email );
+			return is_array( $json ) ? $this->is_named_in( $json ) : in_array( strtolower( trim( $value ) ), array_map( 'strtolower', $this->values ), true );
 		}
 		return is_array( $value ) && array_filter( $value, array( $this, 'is_named_in' ) );
 	}

@@ -26,6 +26,7 @@ func TestAnUpdateFromTheReleasedPlugin(t *testing.T) {
 	require.NoError(t, b.Serve())
 	b.startEngine(t)
 	admin := b.logIn(t, "admin")
+	version := b.php(t, `echo Hookqueue\VERSION;`)
 
 	// The released plugin, with today's engine.
 	require.Contains(t, admin.submit(t, settingsPage, "save", url.Values{"url": {b.engineURL()}, "token": {rig.Token}}), "Connected to Hookqueue")
@@ -53,8 +54,10 @@ func TestAnUpdateFromTheReleasedPlugin(t *testing.T) {
 	require.NoError(t, b.Serve())
 	b.startEngine(t)
 
+	require.Equal(t, "1", b.php(t, `echo version_compare(Hookqueue\VERSION, '%s');`, version), "browsers cache the style sheet by the version")
+
 	page := admin.submit(t, outboxPage, "send", nil)
-	require.Regexp(t, `(?s)Nothing is waiting.*hookqueue.mine.*kept for the engine`, page)
+	require.Regexp(t, `(?s)Nothing is waiting.*hookqueue.mine.*starts with hookqueue`, page)
 	waited := map[string]rig.Request{}
 	for _, request := range []rig.Request{b.receiver.Next(t), b.receiver.Next(t)} {
 		waited[request.URL.Path] = request

@@ -3,7 +3,7 @@
  * Plugin Name:       Hookqueue
  * Description:       Sends signed webhooks for posts, users, orders, forms and any action through a Hookqueue engine, which retries and logs them.
  * Author:            Hookqueue
- * Version:           0.1.0
+ * Version:           0.2.0
  * Requires at least: 6.1
  * Requires PHP:      7.4
  * License:           MIT
@@ -21,7 +21,7 @@ namespace Hookqueue;
 defined( 'ABSPATH' ) || exit;
 
 const FILE    = __FILE__;
-const VERSION = '0.1.0';
+const VERSION = '0.2.0';
 
 require __DIR__ . '/includes/autoload.php';
 require __DIR__ . '/includes/functions.php';

@@ -22,7 +22,7 @@ type printed struct {
 func commandsWithAStandIn(t *testing.T, s tenantSite) {
 	s.mustUse(t, fmt.Sprintf(`if (PHP_SAPI === 'cli') { require %q; }`, filepath.Join(rig.Root(), "test/wordpress/testdata/wp-cli.php")))
 	tryCommands(t, s, func(args ...string) (got printed) {
-		out := s.php(t, `WP_CLI::run('hookqueue', ...json_decode(hex2bin('%x')));`, asJSON(t, args))
+		out := s.php(t, `WP_CLI::run('hookqueue', ...explode("\0", hex2bin('%x')));`, strings.Join(args, "\x00"))
 		require.NoError(t, json.Unmarshal([]byte(out), &got), out)
 		return got
 	})
@@ -61,7 +61,12 @@ func tryCommands(t *testing.T, s tenantSite, hookqueue func(args ...string) prin
 		expect(0, "", "list", "CLI", "--fields=type,state", "--format=json"))
 	expect(0, `^0\s*$`, "list", "cli", "--status=failed", "--format=count")
 	expect(1, "^Error: --limit must be a whole number", "list", "--limit=many")
+	expect(1, "^Error: The search is not UTF-8", "list", "Jos\xe9")
 	id := strings.TrimSpace(expect(0, `^\d+\s*$`, "list", "--endpoint=1", "--limit=1", "--format=ids"))
+
+	_, err := s.db.Exec("INSERT INTO wp_webhook_queue (url, payload, status, hookqueue_tenant) VALUES (?, '[\"by-sql\"]', 'failed', 'shop')", "a\x1b[2Jb")
+	require.NoError(t, err)
+	expect(0, `"url":"a \[2Jb"`, "list", "by-sql", "--fields=url", "--format=json")
 
 	sent := s.receiver.Count()
 	s.api.Call(t, http.StatusOK, "POST /v1/endpoints/1/pause", nil)

@@ -67,7 +67,7 @@ func searchingDeliveries(t *testing.T, s tenantSite) {
 		$publish('a.product', ['object' => 'product', 'id' => 5521, 'name' => 'Mug']);
 		$publish('a.customer', ['object' => 'customer', 'id' => 9, 'first_name' => 'Bia', 'billing' => 'odd']);
 		$publish('a.form', ['object' => 'form', 'id' => 3, 'title' => 'Contact', 'fields' => ['name' => 'bia']]);
-		foreach (range(1, 30) as $n) { $publish('a.many', ['object' => 'post', 'id' => 9000 + $n, 'title' => 'Twins']); }`)
+		foreach (range(1, 30) as $n) { $publish('a.many', ['object' => 'post', 'id' => 9000 + $n, 'title' => 'Twins', 'parent' => 0]); }`)
 	s.awaitWebhooks(t)
 
 	twins := append(strings.Split(strings.Repeat("a.many Twins,", 30)+"post.published Twins", ","), "post.published Twins")
@@ -88,6 +88,8 @@ func searchingDeliveries(t *testing.T, s tenantSite) {
 	} {
 		require.ElementsMatch(t, want, s.found(t, query), query)
 	}
+
+	require.Contains(t, linkTo(t, s.owner.get(t, deliveriesPage+"&search=0"), "Next page"), "search=0")
 
 	t.Run("when the engine answers slowly and in parts", func(t *testing.T) {
 		s.define(t, "HOOKQUEUE_URL", "")
@@ -144,6 +146,9 @@ func supportStaff(t *testing.T, s tenantSite) {
 	requireNotice(t, staff.submit(t, rejectedPage, "retry", nil), "success", "in the queue again")
 	s.api.AwaitWebhook(t, rejected, "completed", 1)
 
+	s.api.Call(t, http.StatusOK, fmt.Sprint("POST /v1/webhooks/", broken, "/cancel"), nil)
+	searchAsStaff(t, s, staff)
+
 	for _, page := range []string{endpointsPage, eventsPage, outboxPage, settingsPage} {
 		require.Contains(t, staff.get(t, page), "not allowed", page)
 	}
@@ -155,4 +160,23 @@ func supportStaff(t *testing.T, s tenantSite) {
 
 	require.Equal(t, "… … https://a.test/… …", s.php(t, `echo implode(' ', array_map('Hookqueue\Admin\Mask::origin',
 		['https://shop:2024/pw@a.test/', 'shop:pw@a.test', 'https://a.test?to=b@c.test', 'https://u:p@ss/w@a.test']));`))
+}
+
+// searchAsStaff checks that a search cannot be used to guess what no payload holds.
+func searchAsStaff(t *testing.T, s tenantSite, staff session) {
+	s.php(t, `$post = wp_insert_post(['post_title' => 'Withdrawn', 'post_status' => 'publish']); hookqueue_flush();
+		wp_update_post(['ID' => $post, 'post_title' => 'Merger plans', 'post_status' => 'private']);
+		wp_insert_comment(['comment_post_ID' => $post, 'comment_content' => 'Layoffs soon']);
+		wp_insert_comment(['comment_post_ID' => 1, 'comment_content' => 'Kind words', 'comment_author_email' => 'unlisted@example.test']);`)
+	s.awaitWebhooks(t)
+	for query, want := range map[string][2]bool{
+		"search=Withdrawn":                {true, true},
+		"search=Merger":                   {true, false},
+		"object=comment&search=Kind":      {true, true},
+		"object=comment&search=Layoffs":   {true, false},
+		"object=comment&search=unlisted@": {true, false},
+	} {
+		finds := func(who session) bool { return deliveryRow.MatchString(who.get(t, deliveriesPage+"&"+query)) }
+		require.Equal(t, want, [2]bool{finds(s.owner), finds(staff)}, query)
+	}
 }

@@ -2,6 +2,7 @@ package wordpress
 
 import (
 	"fmt"
+	"html"
 	"net/http"
 	"net/url"
 	"strings"
@@ -47,7 +48,7 @@ func addingPasted(t *testing.T, s tenantSite) {
 		"script":        {"function handler(w) {\r\n\tw.headers.Q = \"“kept”\\\\\";\r\n}\r\n"},
 	}
 	require.Contains(t, notices(s.owner.resubmit(t, form, "add", pasted)), "warning: Endpoint added. But this site does not publish woocommerce.order.deleted.")
-	s.owner.resubmit(t, form, "add", pasted) // A double click.
+	require.Contains(t, notices(s.owner.resubmit(t, form, "add", pasted)), "Endpoint added.", "a double click")
 	require.Subset(t, s.takeAdded(t), rig.JSON{
 		"url": s.receiver.URL + "/crm?a=1&amp;b=%2F", "name": "CRM", "method": "PUT", "format": "form",
 		"event_types": []any{"erp.invoiced", "woocommerce.order.deleted", "member.*", "order.paid"},
@@ -85,12 +86,15 @@ func refusedForms(t *testing.T, s tenantSite) {
 
 	s.define(t, "HOOKQUEUE_URL", "http://"+rig.FreeAddr())
 	refuse("name", "While the engine is down", "does not answer")
+	_, kept := shownForm(t, s.owner.resubmit(t, form, "add", url.Values{"event_types[]": {"from.catalogue"}, "other_types": {"a.*"}}), "add")
+	require.Equal(t, "a.*, from.catalogue", kept.Get("other_types"), "a type that has lost its checkbox")
 }
 
 func editingAnEndpoint(t *testing.T, s tenantSite) {
 	id := s.addEndpoint(t, rig.JSON{
 		"url": s.receiver.URL + "/?a&amp;b", "event_types": []string{"never.*", "user.deleted"}, "method": "PATCH", "rate_limit": 3,
-		"headers": rig.JSON{"X-Key": "header-secret"}, "script": "function handler() {} // script-secret\n", "timeout_seconds": 9,
+		"description": "Two\r\nlines ",
+		"headers":     rig.JSON{"X-Key": "header-secret"}, "script": "function handler() {} // script-secret\n", "timeout_seconds": 9,
 		"filter":    rig.JSON{"empty": rig.JSON{}, "large": uint64(1 << 63)},
 		"signature": rig.JSON{"scheme": "github", "secret": "signature-secret"},
 	})
@@ -174,27 +178,27 @@ func announcingInChats(t *testing.T, s tenantSite) {
 		forDiscord     = `\\<!channel\\> @\u200beveryone \\*\\*a\\*\\* \\[b\\](c) & d`
 	)
 	post := rig.JSON{"object": "post", "id": 7007, "post_type": "post", "title": rude, "url": "https://example.test/a"}
-	order := rig.JSON{
-		"object": "order", "id": 8, "number": "A-1042", "total": "149.90", "currency": "BRL",
-		"billing": rig.JSON{"first_name": "Ana\n", "last_name": rude}, "admin_url": "https://example.test/o?a&b",
+	publish := map[string]string{
+		"post.published": fmt.Sprintf(`hookqueue_publish('post.published', '{"data": %s}');`, asJSON(t, post)),
+		"woocommerce.order.created": `$order = new WC_Order(); $order->set_currency('BRL'); $order->set_total(149.9);
+			$order->set_billing_first_name("Ana\n ` + rude + `"); echo $order->save();`,
 	}
+	orderURL := s.URL() + "/wp-admin/post.php?post={id}&action=edit"
 	slackMessage := func(text, link string) string {
 		return fmt.Sprintf(`{"text": "%[1]s\n%[2]s", "mrkdwn": false, "unfurl_links": false, "unfurl_media": false, "blocks": [
 			{"type": "section", "text": {"type": "plain_text", "text": "%[1]s", "emoji": false}},
 			{"type": "section", "text": {"type": "mrkdwn", "text": "<%[2]s>", "verbatim": true}}]}`, text, link)
 	}
 	discordMessage := func(embed string) string { return `{"embeds": [{` + embed + `}], "allowed_mentions": {"parse": []}}` }
-	s.mustUse(t, `if (is_admin()) { class WooCommerce {} }`)
+	s.mustUse(t, standInShop())
 
 	for _, c := range []struct {
-		path, eventType string
-		data            rig.JSON
-		want            string
+		path, eventType, want string
 	}{
-		{slack, "post.published", post, slackMessage("New post: "+forSlack, "https://example.test/a")},
-		{discord, "post.published", post, discordMessage(`"title": "New post: ` + forDiscord + `", "url": "https://example.test/a"`)},
-		{slack, "woocommerce.order.created", order, slackMessage(`New order #A-1042\nTotal: 149.90 BRL\nCustomer: Ana `+forSlack, "https://example.test/o?a&amp;b")},
-		{discord, "woocommerce.order.created", order, discordMessage(`"title": "New order #A-1042", "url": "https://example.test/o?a&b",
+		{slack, "post.published", slackMessage("New post: "+forSlack, "https://example.test/a")},
+		{discord, "post.published", discordMessage(`"title": "New post: ` + forDiscord + `", "url": "https://example.test/a"`)},
+		{slack, "woocommerce.order.created", slackMessage(`New order #{id}\nTotal: 149.90 BRL\nCustomer: Ana `+forSlack, html.EscapeString(orderURL))},
+		{discord, "woocommerce.order.created", discordMessage(`"title": "New order #{id}", "url": "` + orderURL + `",
 			"description": "Total: 149.90 BRL\nCustomer: Ana ` + forDiscord + `"`)},
 	} {
 		t.Run(c.eventType+" to "+strings.Split(c.path, "/")[1], func(t *testing.T) {
@@ -204,10 +208,9 @@ func announcingInChats(t *testing.T, s tenantSite) {
 			require.NotContains(t, page, "chat-secret")
 			s.takeAdded(t)
 
-			s.api.Call(t, http.StatusAccepted, "POST /v1/events", rig.JSON{"type": c.eventType, "payload": rig.JSON{"data": c.data}})
-			require.JSONEq(t, c.want, channel.Next(t).Payload)
+			id := s.php(t, "%s", publish[c.eventType])
+			require.JSONEq(t, strings.ReplaceAll(c.want, "{id}", id), channel.Next(t).Payload)
 			s.awaitWebhooks(t)
 		})
 	}
-	require.Equal(t, "1", s.php(t, `echo Hookqueue\Settings::sends('woocommerce.order.created');`))
 }

@@ -161,7 +161,7 @@ func leaving(t *testing.T, b *blog, _ session) {
 	require.Equal(t, "9 3 0", b.php(t, traces))
 	require.Equal(t, 1, b.outbox(t, "TRUE"))
 
-	require.Equal(t, "false", b.php(t, `get_user_by('login', 'editor')->add_cap('hookqueue_support');
+	require.Equal(t, "false", b.php(t, `get_user_by('login', 'editor')->add_cap('hookqueue_support'); get_role('editor')->add_cap('hookqueue_support');
 		require_once ABSPATH . 'wp-admin/includes/plugin.php'; uninstall_plugin('hookqueue/hookqueue.php');
 		var_export(get_user_by('login', 'editor')->has_cap('hookqueue_support'));`))
 	require.Equal(t, "0 0 0", b.php(t, traces))

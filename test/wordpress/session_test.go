@@ -110,6 +110,8 @@ func fieldValue(field *html.Node) (value string, sent bool) {
 		return attribute(options[max(chosen, 0)], "value"), true
 	case kind == "checkbox", kind == "radio":
 		return attribute(field, "value"), hasAttribute(field, "checked")
+	case kind == "text":
+		return strings.NewReplacer("\r", "", "\n", "").Replace(attribute(field, "value")), true
 	default:
 		return attribute(field, "value"), field.Data != "button" && kind != "submit"
 	}

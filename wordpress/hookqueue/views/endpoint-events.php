@@ -13,6 +13,7 @@ defined( 'ABSPATH' ) || exit;
 
 $typed  = $args['form']->texts['other_types'];
 $chosen = array_diff( $args['form']->event_types, Pasted::event_types( $typed ) );
+$others = array_filter( array_merge( array( $typed ), array_diff( $chosen, array_keys( $args['types'] ) ) ), 'strlen' );
 ?>
 <?php if ( $args['form']->texts['direct_only'] ) : ?>
 	<tr>
@@ -39,6 +40,6 @@ $chosen = array_diff( $args['form']->event_types, Pasted::event_types( $typed ) 
 	</tr>
 	<tr>
 		<th scope="row"><label for="hookqueue-other"><?php esc_html_e( 'Other types and patterns', 'hookqueue' ); ?></label></th>
-		<td><input id="hookqueue-other" name="other_types" type="text" class="large-text code" placeholder="order.paid, member.*" value="<?php echo esc_textarea( $typed ?: implode( ', ', array_diff( $chosen, array_keys( $args['types'] ) ) ) ); ?>" <?php echo 'event_types' === $args['wrong'] ? 'aria-invalid="true"' : ''; ?>></td>
+		<td><input id="hookqueue-other" name="other_types" type="text" class="large-text code" placeholder="order.paid, member.*" value="<?php echo esc_textarea( implode( ', ', $others ) ); ?>" <?php echo 'event_types' === $args['wrong'] ? 'aria-invalid="true"' : ''; ?>></td>
 	</tr>
 <?php endif; ?>

@@ -27,7 +27,7 @@ defined( 'ABSPATH' ) || exit;
 	</p>
 <?php endif; ?>
 <?php if ( $args['sweeping'] ) : ?>
-	<p><?php esc_html_e( 'A change to many posts, such as a renamed term, is still being turned into events.', 'hookqueue' ); ?></p>
+	<p><?php esc_html_e( 'Some changes, such as a renamed term or a new order, have not become events or webhooks yet.', 'hookqueue' ); ?></p>
 <?php endif; ?>
 <?php if ( $args['waiting'] || $args['sweeping'] ) : ?>
 	<?php

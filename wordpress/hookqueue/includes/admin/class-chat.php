@@ -43,7 +43,7 @@ final class Chat {
 	 */
 	public static function choices(): array {
 		$choices = array( self::POSTS => __( 'New posts', 'hookqueue' ) );
-		return class_exists( 'WooCommerce' ) ? $choices + array( self::ORDERS => __( 'New orders', 'hookqueue' ) ) : $choices;
+		return defined( 'WC_VERSION' ) ? $choices + array( self::ORDERS => __( 'New orders', 'hookqueue' ) ) : $choices;
 	}
 
 	/**

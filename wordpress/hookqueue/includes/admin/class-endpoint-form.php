@@ -42,7 +42,9 @@ final class Endpoint_Form {
 			$headers[] = "$name: $value";
 		}
 		$texts = array( 'headers' => implode( "\n", $headers ) ) + wp_array_slice_assoc( $endpoint, self::TEXTS );
-		return new self( array_map( 'strval', $texts ), $endpoint['event_types'] ?? array() );
+		// Each text is as the browser will send it back, or it would count as changed. A field of one line drops line ends.
+		$texts['description'] = preg_replace( '/[\r\n]+/', ' ', $texts['description'] ?? '' );
+		return new self( array_map( fn( $text ): string => Pasted::trim( (string) $text ), $texts ), $endpoint['event_types'] ?? array() );
 	}
 
 	/**

@@ -38,7 +38,8 @@ abstract class Screen {
 	 * @param array<string, string|int> $query
 	 */
 	public static function url( array $query = array() ): string {
-		return admin_url( 'admin.php?' . http_build_query( array( 'page' => static::SLUG ) + array_filter( $query ), '', '&' ) );
+		$given = array_filter( $query, fn( $value ): bool => '' !== $value && 0 !== $value );
+		return admin_url( 'admin.php?' . http_build_query( array( 'page' => static::SLUG ) + $given, '', '&' ) );
 	}
 
 	/**

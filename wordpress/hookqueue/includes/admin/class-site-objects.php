@@ -32,10 +32,28 @@ final class Site_Objects {
 		$objects = array();
 		foreach ( $lookups as $name => $lookup ) {
 			foreach ( $lookup() as $id ) {
-				$objects[] = "$name:$id";
+				if ( ! Support::is_staff() || self::shows_to_staff( $name, (int) $id, $words ) ) {
+					$objects[] = "$name:$id";
+				}
 			}
 		}
 		return $objects;
+	}
+
+	/**
+	 * Letter by letter, a search would reveal what payloads leave out: a private title, or a commenter's e-mail and IP address.
+	 */
+	private static function shows_to_staff( string $kind, int $id, string $words ): bool {
+		if ( 'comment' === $kind ) {
+			$comment = get_comment( $id );
+			return self::is_readable( (int) $comment->comment_post_ID ) && ! post_password_required( (int) $comment->comment_post_ID )
+				&& false !== stripos( remove_accents( "$comment->comment_author $comment->comment_content" ), remove_accents( $words ) );
+		}
+		return in_array( $kind, array( 'user', 'customer' ), true ) || self::is_readable( $id );
+	}
+
+	private static function is_readable( int $post_id ): bool {
+		return post_type_exists( get_post_type( $post_id ) ) && current_user_can( 'read_post', $post_id );
 	}
 
 	/**

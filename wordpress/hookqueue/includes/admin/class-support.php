@@ -20,7 +20,17 @@ final class Support {
 		return is_main_site() && current_user_can( self::CAPABILITY );
 	}
 
+	/**
+	 * Whether that capability is all that lets the user in.
+	 */
+	public static function is_staff(): bool {
+		return self::is_granted() && ! Admin::is_administrator();
+	}
+
 	public static function revoke_from_all(): void {
+		foreach ( wp_roles()->role_objects as $role ) {
+			$role->remove_cap( self::CAPABILITY );
+		}
 		$holders = array(
 			'blog_id'    => get_main_site_id(),
 			'capability' => self::CAPABILITY,

@@ -35,6 +35,9 @@ final class Deliveries {
 	 * @param array<string, string> $options
 	 */
 	public function show( string $words, array $options ): void {
+		if ( ! preg_match( '//u', $words ) ) {
+			throw new Failure( 'invalid_args', __( 'The search is not UTF-8 text. Set your terminal to UTF-8.', 'hookqueue' ) );
+		}
 		$format  = $options['format'] ?? 'table';
 		$limit   = $this->number( '--limit', $options['limit'] ?? ( 'count' === $format ? 0 : self::USUAL_LIMIT ) ) ?: PHP_INT_MAX;
 		$filters = array(
@@ -103,7 +106,7 @@ final class Deliveries {
 			'id'          => $webhook['id'],
 			'type'        => $webhook['event_type'] ?? '',
 			'subject'     => Labels::subject( $webhook['payload'] ?? null ),
-			'url'         => Mask::url( $webhook['url'] ),
+			'url'         => preg_replace( '/\p{Cc}/u', ' ', Mask::url( $webhook['url'] ) ),
 			'state'       => $verdict->state,
 			'cause'       => $verdict->cause,
 			'action'      => $verdict->action,

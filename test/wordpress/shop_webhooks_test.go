@@ -53,6 +53,7 @@ func ownWebhooks(t *testing.T, b *blog, admin session) {
 		{"the receiver gets the same request", h.sameRequest},
 		{"with retries, in order, and 302 as success", h.retries},
 		{"equal ones that wait become one", h.merging},
+		{"what a plugin saves after a delivery is an event", h.savingAfterwards},
 		{"WooCommerce delivers what cannot be stored", h.failedStoring},
 		{"while the engine is down", h.engineDown},
 		{"a copy of the site sends nothing", h.onACopy},
@@ -166,12 +167,24 @@ func (h *handover) merging(t *testing.T) {
 	require.Equal(t, before+1, h.erp.Count())
 }
 
+func (h *handover) savingAfterwards(t *testing.T) {
+	h.php(t, `Hookqueue\Settings::save_events(['post.published'], ['post'], []);`)
+	h.news(t)
+	h.php(t, `relay_here(); add_action('woocommerce_webhook_delivery', fn() => publish('Sold')); note(%d, 'sold');`, h.order)
+	require.Equal(t, "sold", h.next(t))
+	require.Equal(t, "Sold", h.byType(t)["post.published"]["title"])
+	h.awaitDelivered(t)
+}
+
 func (h *handover) failedStoring(t *testing.T) {
 	const refuse = `relay_here(); ini_set('error_log', '/dev/null');
 		add_filter('query', fn($sql) => preg_match('/^INSERT INTO .?wp_(%s)/', $sql) ? 'SELECT no_such_column' : $sql);
 		note(%d, '%s');`
 	h.php(t, refuse, "(hookqueue_outbox|webhook_queue).*endpoint_id", h.order, "no outbox")
 	require.Equal(t, "no outbox from WooCommerce", h.next(t))
+
+	h.php(t, `relay_here(); add_filter('woocommerce_webhook_http_args', fn($args) => ['cookies' => ['pass' => '1']] + $args); note(%d, 'cookie');`, h.order)
+	require.Equal(t, "cookie from WooCommerce", h.next(t))
 
 	h.php(t, refuse, "hookqueue_sweeps", h.order, "no backlog")
 	require.Equal(t, "1", h.runScheduled(t))
@@ -227,6 +240,9 @@ func (h *handover) following(t *testing.T) {
 	require.Equal(t, "paused", h.endpoint(t, added)["status"])
 	h.php(t, `save_webhook(%d, ['status' => 'active']);`, added)
 	require.Equal(t, "active", h.endpoint(t, added)["status"])
+	h.php(t, `save_webhook(%d, ['status' => 'paused']); delete_option('hookqueue_woocommerce_endpoints');
+		save_webhook(%[1]d, ['status' => 'active']);`, added)
+	require.Equal(t, "active", h.endpoint(t, added)["status"], "after the plugin was deleted and installed again")
 	h.php(t, `wc_get_webhook(%d)->delete(true);`, added)
 	require.Nil(t, h.endpoint(t, added))
 
@@ -256,6 +272,8 @@ func (h *handover) switchingBack(t *testing.T) {
 	h.awaitRelay(t)
 
 	require.Contains(t, h.admin.submit(t, eventsPage, "return_woocommerce", nil), `"hookqueue-carrier">WooCommerce<`)
+	h.php(t, `save_webhook(%d, ['delivery_url' => '%s/mended']);`, h.webhook, h.erp.URL)
+	require.Equal(t, h.erp.URL+"/mended", h.endpoint(t, h.webhook)["url"], "for the one that waits")
 	h.php(t, `$GLOBALS['hookqueue']->backlog->add('woocommerce.webhook', [[%d, %d]]);`, h.webhook, h.order)
 	h.runCron(t)
 	require.Equal(t, "held from WooCommerce", h.next(t), "the one that had no payload yet")
@@ -265,4 +283,8 @@ func (h *handover) switchingBack(t *testing.T) {
 	h.note(t, "as before")
 	require.Equal(t, "1", h.runScheduled(t))
 	require.Equal(t, "as before from WooCommerce", h.next(t))
+
+	h.engine.Call(t, http.StatusNoContent, h.route(t, "DELETE", ""), nil)
+	h.php(t, `save_webhook(%d, ['secret' => 'newer']); do_action('hookqueue_relay');`, h.webhook)
+	require.Nil(t, h.endpoint(t, h.webhook), "it is not added again")
 }

@@ -73,7 +73,7 @@ class WC_Order extends Standin_Record {
 	}
 }
 
-class WC_Product_Simple extends Standin_Record {
+class WC_Product extends Standin_Record {
 	const KIND   = 'product';
 	const TYPE   = 'product';
 	const STATUS = 'publish';
@@ -86,6 +86,8 @@ class WC_Product_Simple extends Standin_Record {
 		$this->set_stock( $quantity );
 	}
 }
+
+class WC_Product_Simple extends WC_Product {}
 
 function wc_get_order( $id ) {
 	return 'shop_order' === get_post_type( $id ) ? new WC_Order( $id ) : false;
@@ -159,6 +161,7 @@ class WC_Webhook {
 		);
 		wp_remote_request( $this->get_delivery_url(), $request );
 		$this->save();
+		do_action( 'woocommerce_webhook_delivery', $request );
 	}
 }
 

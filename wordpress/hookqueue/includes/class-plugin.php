@@ -78,7 +78,7 @@ final class Plugin {
 			$orders->register( $this->watcher );
 			$endpoints->register();
 			( new WooCommerce\Capture( $this->dispatcher, $endpoints ) )->register();
-			( new WooCommerce\Deliveries( $this->backlog, $this->relay ) )->register();
+			( new WooCommerce\Deliveries( $this->backlog, $this->watcher, $this->relay ) )->register();
 		}
 	}
 

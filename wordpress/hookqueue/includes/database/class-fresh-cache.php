@@ -43,6 +43,17 @@ final class Fresh_Cache {
 		}
 	}
 
+	/**
+	 * Gives the rest of a read the real cache, for code that goes on to write.
+	 */
+	public static function leave(): void {
+		global $wp_object_cache;
+
+		if ( $wp_object_cache instanceof self ) {
+			$wp_object_cache = $wp_object_cache->real;
+		}
+	}
+
 	public static function is_in_use(): bool {
 		return $GLOBALS['wp_object_cache'] instanceof self;
 	}

@@ -74,7 +74,8 @@ final class Capture {
 	 */
 	private function store( array $request, int $webhook_id, $arg ): bool {
 		$webhook     = wc_get_webhook( $webhook_id );
-		$endpoint_id = $webhook && 'POST' === $request['method'] ? $this->endpoints->id_of( $webhook ) : null;
+		$is_plain    = 'POST' === $request['method'] && empty( $request['cookies'] );
+		$endpoint_id = $webhook && $is_plain ? $this->endpoints->id_of( $webhook ) : null;
 		if ( null === $endpoint_id ) {
 			return false;
 		}

@@ -6,6 +6,7 @@ namespace Hookqueue\WooCommerce;
 
 use Hookqueue\Database\Fresh_Cache;
 use Hookqueue\Database\Lock;
+use Hookqueue\Events\Watcher;
 use Hookqueue\Loopback;
 use Hookqueue\Own_Work;
 use Hookqueue\Relay;
@@ -26,10 +27,12 @@ final class Deliveries {
 	private const RUN_SECONDS = 20;
 
 	private Backlog $backlog;
+	private Watcher $watcher;
 	private Relay $relay;
 
-	public function __construct( Backlog $backlog, Relay $relay ) {
+	public function __construct( Backlog $backlog, Watcher $watcher, Relay $relay ) {
 		$this->backlog = $backlog;
+		$this->watcher = $watcher;
 		$this->relay   = $relay;
 	}
 
@@ -37,6 +40,8 @@ final class Deliveries {
 		// WooCommerce schedules what is still in its queue at priority 10.
 		add_action( 'shutdown', fn() => Own_Work::attempt( array( $this, 'take_queue' ) ), 9 );
 		add_action( Waker::APART, fn() => Own_Work::attempt( array( $this, 'deliver_all' ) ) );
+		// Other plugins save here, to mark an order as sent. That must reach the real cache, and give events.
+		add_action( 'woocommerce_webhook_delivery', array( Fresh_Cache::class, 'leave' ), PHP_INT_MIN );
 	}
 
 	/**
@@ -66,6 +71,7 @@ final class Deliveries {
 			if ( ! Lock::run_if_free( Backlog::WEBHOOK, fn() => $this->deliver_batch() ) ) {
 				return;
 			}
+			$this->watcher->flush();
 			if ( $this->relay->is_wanted() ) {
 				$this->relay->run();
 			}

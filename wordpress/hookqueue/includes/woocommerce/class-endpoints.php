@@ -52,9 +52,13 @@ final class Endpoints {
 
 	/**
 	 * WooCommerce also saves a webhook after each delivery. What fails here is tried again from WP-Cron.
+	 * With the switch off no endpoint is added, but those that exist may still have webhooks to finish.
 	 */
 	public function on_change(): void {
-		if ( ! Own_Work::is_running() && Settings::delivers_for_woocommerce() && ! Site::is_copy() ) {
+		if ( Own_Work::is_running() || ! Settings::is_set_up() || Site::is_copy() ) {
+			return;
+		}
+		if ( Settings::delivers_for_woocommerce() || $this->known() ) {
 			Own_Work::attempt( fn() => $this->follow_all() );
 		}
 	}
@@ -113,7 +117,7 @@ final class Endpoints {
 	private function is_behind( WC_Webhook $webhook ): bool {
 		$known = $this->known()[ $webhook->get_id() ] ?? array();
 		if ( ! isset( $known['id'] ) ) {
-			return $this->is_active( $webhook );
+			return $this->is_active( $webhook ) && Settings::delivers_for_woocommerce();
 		}
 		return ! $this->known_id( $webhook ) || $this->is_active( $webhook ) !== $known['active'];
 	}
@@ -136,15 +140,21 @@ final class Endpoints {
 	 */
 	private function put( WC_Webhook $webhook ): void {
 		$id = $this->find( $webhook->get_id() );
+		// Null for an endpoint that was found by its name alone, as after the plugin was installed again.
+		$was_active = $this->known()[ $webhook->get_id() ]['active'] ?? null;
 		if ( null === $id ) {
 			// An endpoint that is gone must get no more webhooks, even if the new one is refused.
 			$this->remember( $webhook->get_id(), null );
-			$id = $this->client->post( '/v1/endpoints', $this->settings( $webhook ) + self::AS_WOOCOMMERCE )['id'];
+			if ( ! Settings::delivers_for_woocommerce() ) {
+				return;
+			}
+			$id         = $this->client->post( '/v1/endpoints', $this->settings( $webhook ) + self::AS_WOOCOMMERCE )['id'];
+			$was_active = true;
 		} elseif ( $this->known_id( $webhook ) !== $id ) {
 			$this->client->patch( "/v1/endpoints/$id", $this->settings( $webhook ) );
 		}
 		$active = $this->is_active( $webhook );
-		if ( ( $this->known()[ $webhook->get_id() ]['active'] ?? true ) !== $active ) {
+		if ( $was_active !== $active ) {
 			$this->client->post( "/v1/endpoints/$id/" . ( $active ? 'resume' : 'pause' ) );
 		}
 		$digest = $this->digest( $webhook );

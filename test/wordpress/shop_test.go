@@ -84,6 +84,12 @@ func shopEvents(t *testing.T, b *blog, admin session) {
 		$wpdb->query('START TRANSACTION'); $order->set_total(1); $order->save(); $wpdb->query('ROLLBACK'); wp_cache_flush();`)
 	require.Empty(t, b.news(t), "saves that change nothing, drafts and rollbacks")
 
+	change(`update_option('hookqueue_triggers', [['action' => 'sold', 'type' => 'shop.sold']]);
+		do_action('sold', $order, $product); delete_option('hookqueue_triggers');`)
+	sold := b.byType(t)["shop.sold"]["args"].([]any)
+	require.Subset(t, sold[0], rig.JSON{"object": "order", "id": float64(order), "total": "9.50"})
+	require.Subset(t, sold[1], rig.JSON{"object": "product", "id": float64(product), "name": "Salt & pepper"})
+
 	for _, step := range []struct {
 		php, event string
 		id         int
@@ -105,6 +111,12 @@ func shopEvents(t *testing.T, b *blog, admin session) {
 	keys := b.store.Strings(t, "SELECT DISTINCT ordering_key FROM wp_webhook_events WHERE type LIKE 'woocommerce.order.%'")
 	require.Len(t, keys, 1)
 	require.Contains(t, keys[0], fmt.Sprintf("woocommerce.order:%d:", order))
+
+	require.Empty(t, b.php(t, `$order = new WC_Order(); quietly([$order, 'save']);
+		Hookqueue\Settings::save_events(['post.updated'], ['post'], []);
+		add_filter('query', function ($sql) { echo Hookqueue\Own_Work::is_running() ? "$sql\n" : ''; return $sql; });
+		$order->set_status('on-hold'); $order->save(); wp_create_user(uniqid(), 'x');`), "what gives no event is not read")
+	chooseShopEvents(t, admin)
 }
 
 func standInForms(t *testing.T, b *blog) {

@@ -1,6 +1,7 @@
 package wordpress
 
 import (
+	"net/http"
 	"net/url"
 	"testing"
 
@@ -38,6 +39,15 @@ func triggers(t *testing.T, b *blog) {
 		require.Subset(t, args[12], rig.JSON{"status": "draft"})
 	})
 
+	t.Run("keys in links, and values beside a secret name, stay on the site", func(t *testing.T) {
+		events := fire(t, "mailed", `do_action('mailed', '<a href="/wp-login.php?action=rp&amp;key=SECRET&amp;login=ana">',
+			'/?monkey=1&confirm_key=SECRET', 'wc_order_SECRET1234567',
+			[['key' => '_card_token', 'value' => 'SECRET'], ['type' => 'password', 'value' => 'SECRET'], ['name' => 'city', 'value' => 'Recife']]);`)
+		require.Len(t, events, 1)
+		require.JSONEq(t, `["<a href=\"/wp-login.php?action=rp&amp;key=***&amp;login=ana\">", "/?monkey=1&confirm_key=***", "***",
+			[[], {"type": "password"}, {"name": "city", "value": "Recife"}]]`, asJSON(t, events[0].Data["args"]))
+	})
+
 	t.Run("arguments are bounded", func(t *testing.T) {
 		events := fire(t, "huge", `$loop = new stdClass(); $loop->a = $loop->b = $loop->c = $loop->d = $loop->e = $loop;
 			do_action('huge', $loop); do_action('huge', range(1, 100000)); do_action('huge', array_fill(0, 99, str_repeat('x', 1 << 20)));`)
@@ -49,9 +59,10 @@ func triggers(t *testing.T, b *blog) {
 	})
 
 	t.Run("a filter keeps its value; authentication and rollbacks give nothing", func(t *testing.T) {
-		events := fire(t, "the_title bare undone wp_authenticate wp_login wp_set_password set_auth_cookie query", `
+		events := fire(t, "the_title bare undone wp_authenticate wp_login wp_set_password set_auth_cookie query signup_user_meta update_welcome_user_email wp_installed_email", `
 			'Same' === apply_filters('the_title', 'Same') or exit(1);
 			do_action('bare');
+			foreach (['signup_user_meta', 'update_welcome_user_email', 'wp_installed_email'] as $hook) { apply_filters($hook, [], 'SECRET'); }
 			wp_set_password('SECRET', $user = quietly(fn() => wp_create_user('guest', 'x')));
 			wp_signon(['user_login' => 'guest', 'user_password' => 'SECRET']);
 			$wpdb->query('BEGIN'); do_action('undone'); $wpdb->query('ROLLBACK');`)
@@ -67,6 +78,13 @@ func triggers(t *testing.T, b *blog) {
 			add_filter('hookqueue_payload', function ($payload) { do_action('echo'); return $payload; });
 			do_action('echo');`)
 		require.Len(t, events, 1)
+	})
+
+	t.Run("a request that only has the relay's URL still fires them", func(t *testing.T) {
+		fire(t, "wp_ajax_nopriv_vote", "")
+		visitor := rig.Client{URL: b.URL(), Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
+		visitor.Call(t, http.StatusOK, "POST /wp-admin/admin-ajax.php?action=hookqueue_relay", "action=vote")
+		require.Len(t, b.news(t), 1)
 	})
 }
 

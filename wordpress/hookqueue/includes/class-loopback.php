@@ -45,8 +45,11 @@ final class Loopback {
 		return sprintf( __( 'The site’s request to its own wp-admin/admin-ajax.php got HTTP %d. Check any firewall or security plugin.', 'hookqueue' ), $status );
 	}
 
+	/**
+	 * An action in the body wins, as it does in admin-ajax.php.
+	 */
 	public static function is_this_request(): bool {
-		return wp_doing_ajax() && self::ACTION === ( $_GET['action'] ?? '' );
+		return wp_doing_ajax() && self::ACTION === ( $_POST['action'] ?? $_GET['action'] ?? '' );
 	}
 
 	/**

@@ -110,10 +110,12 @@ final class Settings {
 	}
 
 	/**
-	 * @param string $kind The start of some optional types, such as `woocommerce.order`.
+	 * @param string $kind The start of some types, such as `post` or `woocommerce.order`.
 	 */
 	public static function sends_any( string $kind ): bool {
-		return false !== strpos( implode( ' ', self::events()['chosen'] ?? array() ), "$kind." );
+		$events = self::events();
+		$sent   = array_merge( array_diff( self::EVENT_TYPES, $events['muted'] ?? array() ), $events['chosen'] ?? array() );
+		return false !== strpos( implode( ' ', $sent ), "$kind." );
 	}
 
 	public static function turn_on( string $event_type ): void {

@@ -57,13 +57,24 @@ final class Posts extends Subject {
 	 */
 	public static function written_by( Write $write ): array {
 		if ( $write->changes( 'posts', self::COLUMNS ) ) {
-			return $write->ids( 'id', array( 'post_type' => Settings::post_types() ) );
+			return self::saves_an_order( $write ) ? array() : $write->ids( 'id', array( 'post_type' => Settings::post_types() ) );
 		}
 		if ( 'term_relationships' === $write->table ) {
 			return $write->ids( 'object_id' );
 		}
 		// Deleting a post starts with the meta that tells whether it was public before it was trashed.
 		return 'postmeta' === $write->table ? $write->meta_owners( 'post', array_merge( self::meta_keys(), array( '_wp_trash_meta_status' ) ) ) : array();
+	}
+
+	/**
+	 * WooCommerce may keep its orders as posts. Knowing them spares a checkout six queries.
+	 */
+	public static function saves_an_order( Write $write ): bool {
+		if ( 'shop_order' !== $write->value( 'post_type' ) || in_array( 'shop_order', Settings::post_types(), true ) ) {
+			return false;
+		}
+		$ids = $write->ids( 'id' );
+		return 1 === count( $ids ) && 'shop_order' === ( wp_cache_get( $ids[0], 'posts' )->post_type ?? null );
 	}
 
 	public function touched( Write $write ): array {

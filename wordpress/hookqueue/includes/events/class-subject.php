@@ -6,6 +6,7 @@ namespace Hookqueue\Events;
 
 use Hookqueue\Database\Fresh_Cache;
 use Hookqueue\Own_Work;
+use Hookqueue\Settings;
 
 /**
  * A kind of object whose changes become events. Their types start with its NAME, whose last word is their `object`.
@@ -24,6 +25,10 @@ abstract class Subject extends Watched {
 	 * @return array<string, mixed>|null The object's fields, each listed by name; null if it is gone or of no interest.
 	 */
 	abstract protected function state( int $id ): ?array;
+
+	public function is_wanted(): bool {
+		return Settings::sends_any( static::NAME );
+	}
 
 	/**
 	 * An object on which a filter throws is left out.

@@ -15,6 +15,11 @@ abstract class Watched {
 	public const NAME = '';
 
 	/**
+	 * Whether the site sends any event that a change of these could give.
+	 */
+	abstract public function is_wanted(): bool;
+
+	/**
 	 * @return int[] Those that the statement may change.
 	 */
 	abstract public function touched( Write $write ): array;

@@ -96,7 +96,7 @@ final class Watcher {
 		$this->changes->make_room();
 
 		$created = array();
-		foreach ( $this->watched as $watched ) {
+		foreach ( array_filter( $this->watched, fn( Watched $watched ): bool => $watched->is_wanted() ) as $watched ) {
 			try {
 				$this->changes->note( $watched, $watched->touched( $write ) );
 			} catch ( Throwable $error ) {

@@ -7,6 +7,7 @@ namespace Hookqueue\Sweeps;
 use Hookqueue\Database\Sql;
 use Hookqueue\Events\Announcer;
 use Hookqueue\Events\Watched;
+use Hookqueue\Settings;
 
 /**
  * Something that shows in the payloads of any number of posts, such as a term. Its state is in the form that Past reads.
@@ -18,6 +19,10 @@ abstract class Dependency extends Watched {
 	 * @return string A query for the `ID` of each post that may show one of them. It ends in a WHERE clause.
 	 */
 	abstract public function posts_query( array $before ): string;
+
+	public function is_wanted(): bool {
+		return Settings::sends( 'post.updated' );
+	}
 
 	/**
 	 * @param array<int, array<string, mixed>> $before

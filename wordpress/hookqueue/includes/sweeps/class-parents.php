@@ -6,6 +6,7 @@ namespace Hookqueue\Sweeps;
 
 use Hookqueue\Database\Sql;
 use Hookqueue\Database\Write;
+use Hookqueue\Events\Posts;
 use Hookqueue\Settings;
 
 /**
@@ -17,7 +18,7 @@ final class Parents extends Dependency {
 
 	public function touched( Write $write ): array {
 		$is_changed = $write->changes( 'posts', array( 'post_name', 'post_parent' ) );
-		return $is_changed && ! $this->leaves_a_post_in_place( $write ) ? $write->ids( 'id' ) : array();
+		return $is_changed && ! Posts::saves_an_order( $write ) && ! $this->leaves_a_post_in_place( $write ) ? $write->ids( 'id' ) : array();
 	}
 
 	public function states( array $ids ): array {

@@ -11,7 +11,6 @@ use Hookqueue\Events\Posts;
 use Hookqueue\Events\Subject;
 use Hookqueue\Events\Watched;
 use Hookqueue\Own_Work;
-use Hookqueue\Settings;
 use Hookqueue\Site;
 use Hookqueue\Waker;
 
@@ -45,7 +44,7 @@ final class Sweeper {
 		// If they cannot be read, they count as changed. The sweep compares each post anyway.
 		$after   = Own_Work::attempt( fn(): array => $dependency->states( array_keys( $before ) ) );
 		$changed = array_filter( $before, fn( array $state, int $id ): bool => ( $after[ $id ] ?? null ) !== $state, ARRAY_FILTER_USE_BOTH );
-		if ( $changed && Settings::sends( 'post.updated' ) ) {
+		if ( $changed ) {
 			$this->add( $dependency, $dependency->sweeps( $changed ) );
 		}
 	}

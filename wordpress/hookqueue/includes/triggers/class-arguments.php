@@ -10,7 +10,11 @@ use Hookqueue\Events\Field;
 use Hookqueue\Events\Media;
 use Hookqueue\Events\Posts;
 use Hookqueue\Events\Users;
+use Hookqueue\WooCommerce\Orders;
+use Hookqueue\WooCommerce\Products;
 use JsonSerializable;
+use WC_Order;
+use WC_Product;
 use WP_Comment;
 use WP_Post;
 use WP_Term;
@@ -36,6 +40,17 @@ final class Arguments {
 	 */
 	private const SECRET_NAME = '/passw|passphrase|secrets?(?![a-z])|token|credential|authorization|cookie|nonce|(api|access|private|secret)key|card_?number
 		|(?<![a-z])(pass|pwd|pw|key|auth|salt|hash|session|signature|pin|otp|cvv|cvc|senha|chave|segredo)s?(?![a-z])/x';
+
+	/**
+	 * Meta and the fields of forms often come as pairs: one of these says what the `value` beside it is.
+	 */
+	private const LABELS = array( 'key', 'meta_key', 'name', 'type' );
+	private const VALUES = array( 'value', 'meta_value', 'raw_value' );
+
+	/**
+	 * The key in a link that resets a password, activates an account or confirms a request; and the key of an order.
+	 */
+	private const KEY_IN_TEXT = '/[?&;](confirm_)?key=\K[\w-]+|\bwc_order_[a-zA-Z\d]{13}\b/';
 
 	private int $room       = self::TOTAL_BYTES;
 	private bool $truncated = false;
@@ -79,7 +94,7 @@ final class Arguments {
 	}
 
 	/**
-	 * @return array<string, mixed>|null Null for an object that is not one of WordPress's own.
+	 * @return array<string, mixed>|null Null for an object that is not one of WordPress's or WooCommerce's own.
 	 */
 	private function as_in_events( object $value ): ?array {
 		if ( $value instanceof WP_Post ) {
@@ -94,7 +109,10 @@ final class Arguments {
 		if ( $value instanceof WP_Term ) {
 			return array( 'object' => 'term' ) + Field::term( $value ) + array( 'taxonomy' => $value->taxonomy );
 		}
-		return null;
+		if ( $value instanceof WC_Order ) {
+			return ( new Orders() )->describe_object( $value );
+		}
+		return $value instanceof WC_Product ? ( new Products() )->describe_object( $value ) : null;
 	}
 
 	/**
@@ -102,20 +120,29 @@ final class Arguments {
 	 * @return array<mixed>
 	 */
 	private function fields( array $fields, int $depth ): array {
+		if ( array_filter( self::LABELS, fn( string $label ): bool => $this->is_secret( $fields[ $label ] ?? null ) ) ) {
+			$fields = array_diff_key( $fields, array_flip( self::VALUES ) );
+		}
 		$kept = array();
 		foreach ( $fields as $name => $value ) {
 			if ( count( $kept ) >= self::ITEMS || $this->room <= strlen( (string) $name ) ) {
 				$this->truncated = true;
 				break;
 			}
-			if ( ! $this->is_secret( (string) $name ) ) {
+			if ( ! $this->is_secret( $name ) ) {
 				$kept[ is_int( $name ) ? $name : $this->text( $name ) ] = $this->value( $value, $depth + 1 );
 			}
 		}
 		return $kept;
 	}
 
-	private function is_secret( string $name ): bool {
+	/**
+	 * @param mixed $name
+	 */
+	private function is_secret( $name ): bool {
+		if ( ! is_string( $name ) ) {
+			return false;
+		}
 		$words = strtolower( (string) preg_replace( '/(?<=[a-z])(?=[A-Z])/', '_', $name ) );
 		return 1 === preg_match( self::SECRET_NAME, $words );
 	}
@@ -129,6 +156,7 @@ final class Arguments {
 			$text            = substr( $text, 0, $most );
 			$this->truncated = true;
 		}
+		$text        = preg_replace( self::KEY_IN_TEXT, '***', $text );
 		$this->room -= strlen( $text );
 		return (string) json_decode( (string) wp_json_encode( $text, JSON_INVALID_UTF8_SUBSTITUTE ) );
 	}

@@ -22,6 +22,7 @@ final class Trigger {
 	private const AUTHENTICATION = '/passw|authenticat|(auth|logged_in)_cookie|nonce|recovery_mode|session_token|^(
 		wp_login|wp_login_failed|wp_logout|auth_redirect|salt|check_(admin|ajax)_referer|xmlrpc_login_error
 		|after_signup_(user|site)|wpmu_(activate|signup|welcome)_\w+|invite_user
+		|signup_(user|site)_meta|update_welcome_(user_)?email|wp_installed_email
 	)$/xi';
 
 	/**

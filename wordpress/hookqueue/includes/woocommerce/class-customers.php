@@ -4,10 +4,8 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\WooCommerce;
 
-use Hookqueue\Database\Write;
 use Hookqueue\Events\Field;
 use Hookqueue\Events\Users;
-use Hookqueue\Settings;
 
 /**
  * The users who have the role `customer`, with their addresses. A guest is no customer.
@@ -17,14 +15,6 @@ final class Customers extends Users {
 	public const NAME = 'woocommerce.customer';
 
 	private const SHIPPING = array( 'first_name', 'last_name', 'company', 'address_1', 'address_2', 'city', 'state', 'postcode', 'country', 'phone' );
-
-	public function touched( Write $write ): array {
-		return Settings::sends_any( self::NAME ) ? parent::touched( $write ) : array();
-	}
-
-	public function is_created_by( Write $write ): bool {
-		return parent::is_created_by( $write ) && Settings::sends_any( self::NAME );
-	}
 
 	protected function meta_keys(): array {
 		return array_merge( parent::meta_keys(), array_values( $this->address_keys( 'billing' ) ), array_values( $this->address_keys( 'shipping' ) ) );

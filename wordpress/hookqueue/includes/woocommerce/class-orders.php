@@ -52,7 +52,7 @@ final class Orders extends Record {
 	}
 
 	public function is_created_by( Write $write ): bool {
-		return $write->inserts_into( 'posts' ) && in_array( $write->value( 'post_type' ), self::POST_TYPES, true ) && $this->is_wanted();
+		return $write->inserts_into( 'posts' ) && in_array( $write->value( 'post_type' ), self::POST_TYPES, true );
 	}
 
 	public function verb( ?array $before, ?array $after ): ?string {
@@ -71,9 +71,10 @@ final class Orders extends Record {
 
 	protected function state( int $id ): ?array {
 		$order = Sql::found( fn() => wc_get_order( $id ) );
-		if ( ! $order || 'shop_order' !== $order->get_type() || in_array( $order->get_status(), self::DRAFTS, true ) ) {
-			return null;
-		}
+		return $order && 'shop_order' === $order->get_type() && ! in_array( $order->get_status(), self::DRAFTS, true ) ? $this->fields( $order ) : null;
+	}
+
+	protected function fields( object $order ): array {
 		return array(
 			'number'               => (string) $order->get_order_number(),
 			'status'               => $order->get_status(),

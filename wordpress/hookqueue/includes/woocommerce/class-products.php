@@ -26,11 +26,11 @@ final class Products extends Record {
 	private const PLACEHOLDERS = array( 'auto-draft', 'importing' );
 
 	public function touched( Write $write ): array {
-		return $this->is_wanted() ? array_filter( $this->written_by( $write ), array( $this, 'may_be_product' ) ) : array();
+		return array_filter( $this->written_by( $write ), array( $this, 'may_be_product' ) );
 	}
 
 	public function is_created_by( Write $write ): bool {
-		return $write->inserts_into( 'posts' ) && in_array( $write->value( 'post_type' ), self::POST_TYPES, true ) && $this->is_wanted();
+		return $write->inserts_into( 'posts' ) && in_array( $write->value( 'post_type' ), self::POST_TYPES, true );
 	}
 
 	protected function load( array $ids ): array {
@@ -44,14 +44,15 @@ final class Products extends Record {
 		return array_map( 'intval', array_column( $posts, 'ID' ) );
 	}
 
+	protected function state( int $id ): ?array {
+		$product = Sql::found( fn() => wc_get_product( $id ) );
+		return $product && ! in_array( $product->get_status( 'edit' ), self::PLACEHOLDERS, true ) ? $this->fields( $product ) : null;
+	}
+
 	/**
 	 * In the context `edit`, values do not depend on who is shopping.
 	 */
-	protected function state( int $id ): ?array {
-		$product = Sql::found( fn() => wc_get_product( $id ) );
-		if ( ! $product || in_array( $product->get_status( 'edit' ), self::PLACEHOLDERS, true ) ) {
-			return null;
-		}
+	protected function fields( object $product ): array {
 		return array(
 			'product_type'      => $product->get_type(),
 			'status'            => $product->get_status( 'edit' ),

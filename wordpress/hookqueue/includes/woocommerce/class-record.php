@@ -6,12 +6,26 @@ namespace Hookqueue\WooCommerce;
 
 use DateTimeInterface;
 use Hookqueue\Events\Subject;
-use Hookqueue\Settings;
 
 /**
  * An order or a product. For receivers, one that goes to the trash is deleted, and one that comes back has only changed.
  */
 abstract class Record extends Subject {
+
+	/**
+	 * @param object $record One of WooCommerce's objects.
+	 * @return array<string, mixed>
+	 */
+	abstract protected function fields( object $record ): array;
+
+	/**
+	 * Asks the object, which may be in the middle of a save. What it loads meanwhile goes into a copy.
+	 *
+	 * @return array<string, mixed>
+	 */
+	public function describe_object( object $record ): array {
+		return $this->identity( $record->get_id() ) + $this->fields( clone $record );
+	}
 
 	public function verb( ?array $before, ?array $after ): ?string {
 		if ( null === $after || 'trash' === $after['status'] ) {
@@ -30,8 +44,8 @@ abstract class Record extends Subject {
 	/**
 	 * WooCommerce cannot read its objects until it has registered their types.
 	 */
-	protected function is_wanted(): bool {
-		return Settings::sends_any( static::NAME ) && did_action( 'woocommerce_after_register_post_type' );
+	public function is_wanted(): bool {
+		return parent::is_wanted() && did_action( 'woocommerce_after_register_post_type' );
 	}
 
 	protected function time( ?DateTimeInterface $time ): ?string {

@@ -37,7 +37,7 @@ func (m *Manager) checkEvent(in wire.NewEvent) (e store.Content, err error) {
 		return e, refuse(Invalid, "type", "is required; give one such as post.published")
 	}
 	if webhook.IsEngineEvent(in.Type) {
-		return e, refuse(Invalid, "type", "starts with hookqueue., which is kept for the engine's own events; choose another")
+		return e, refuse(Invalid, "type", "starts with hookqueue., which is reserved for the engine's own events; choose another")
 	}
 	if err := cmp.Or(invalid("type", webhook.CheckEventType(in.Type)), m.checkContent(in.Content)); err != nil {
 		return e, err

@@ -25,20 +25,29 @@ var Binary = sync.OnceValues(func() (string, error) {
 		return filepath.Abs(path)
 	}
 	// `go test ./...` runs several packages at once, and they share the file.
-	lock, err := os.Open(Root())
+	path := filepath.Join(Root(), "engine.test")
+	return path, whileLocked(Root(), func() error { return build(Root(), path) })
+})
+
+func build(source, binary string) error {
+	if out, err := exec.Command("go", "build", "-C", source, "-buildvcs=false", "-o", binary, ".").CombinedOutput(); err != nil {
+		return fmt.Errorf("building the engine in %s: %w\n%s", source, err, out)
+	}
+	return nil
+}
+
+// whileLocked keeps other test programs out of the folder.
+func whileLocked(folder string, work func() error) error {
+	lock, err := os.Open(folder)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer lock.Close()
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return "", err
+		return err
 	}
-	path := filepath.Join(Root(), "engine.test")
-	if out, err := exec.Command("go", "build", "-C", Root(), "-buildvcs=false", "-o", path, ".").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building the engine: %w\n%s", err, out)
-	}
-	return path, nil
-})
+	return work()
+}
 
 // Prefix is the folder into which scripts/test installs the named conda-forge package.
 func Prefix(name string) string {

@@ -110,6 +110,9 @@ func (m *MySQL) CreateDatabase() (string, error) {
 	return name, m.Exec("CREATE DATABASE " + name + " CHARACTER SET utf8mb4")
 }
 
+// Folder is where the server keeps the database's tables.
+func (m *MySQL) Folder(database string) string { return filepath.Join(m.dir, "data", database) }
+
 // URL is the value of HOOKQUEUE_DATABASE_URL for the database.
 func (m *MySQL) URL(database string) string {
 	return "mysql://root@" + m.Addr + "/" + database

@@ -37,23 +37,27 @@ func Spawn(cmd *exec.Cmd) (*Process, error) {
 	}
 	p := &Process{cmd: cmd, output: output, ended: make(chan struct{})}
 
-	// The watchdog's input closes when this program ends, even by SIGKILL or a panic.
-	watchdog := exec.Command("sh", "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(p.PID()))
-	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	leash, err := watchdog.StdinPipe()
-	if err == nil {
-		err = watchdog.Start()
-	}
+	killGroup, err := AtExit(`kill -s KILL -- "-$0"`, strconv.Itoa(p.PID()))
 	if err != nil {
 		return nil, errors.Join(err, cmd.Process.Kill())
 	}
 	go func() {
 		_ = cmd.Wait()
-		_ = leash.Close()
-		_ = watchdog.Wait()
+		_ = killGroup()
 		close(p.ended)
 	}()
 	return p, nil
+}
+
+// AtExit runs a shell command, with arg as $0, when this program ends, even by SIGKILL or a panic. Calling now runs it sooner.
+func AtExit(command, arg string) (now func() error, err error) {
+	watchdog := exec.Command("sh", "-c", "read -r _; "+command, arg)
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	input, err := watchdog.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	return func() error { return errors.Join(input.Close(), watchdog.Wait()) }, watchdog.Start()
 }
 
 // PID is the id of the process, and of its group.
@@ -109,8 +113,19 @@ func (p *Process) Stop() error {
 }
 
 // Log is all that the process has written so far, to either stream.
-func (p *Process) Log() string {
-	text, _ := io.ReadAll(io.NewSectionReader(p.output, 0, math.MaxInt64))
+func (p *Process) Log() string { return p.logFrom(0) }
+
+// LogFromNow gives a function like Log, which leaves out what the process has written by now.
+func (p *Process) LogFromNow() func() string {
+	var size int64
+	if info, err := p.output.Stat(); err == nil {
+		size = info.Size()
+	}
+	return func() string { return p.logFrom(size) }
+}
+
+func (p *Process) logFrom(offset int64) string {
+	text, _ := io.ReadAll(io.NewSectionReader(p.output, offset, math.MaxInt64))
 	return string(text)
 }
 

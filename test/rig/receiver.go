@@ -58,7 +58,10 @@ type Receiver struct {
 	mu       sync.Mutex
 	script   Script
 	requests []Request
+	count    int
 	read     int
+	// keepsNone is set by AnswerAndForget.
+	keepsNone bool
 }
 
 // NewReceiver starts a receiver that answers with Statuses.
@@ -107,14 +110,24 @@ func (r *Receiver) Answer(script Script) {
 	r.script = script
 }
 
+// AnswerAndForget is Answer for a large load: the receiver goes on counting the requests, but keeps none.
+func (r *Receiver) AnswerAndForget(script Script) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.script, r.keepsNone = script, true
+}
+
 func (r *Receiver) serve(w http.ResponseWriter, request *http.Request) {
 	payload, err := io.ReadAll(request.Body)
 	if err != nil {
 		return
 	}
 	r.mu.Lock()
-	got := Request{Request: request, N: len(r.requests) + 1, At: time.Now(), ID: request.Header.Get("webhook-id"), Payload: string(payload)}
-	r.requests = append(r.requests, got)
+	r.count++
+	got := Request{Request: request, N: r.count, At: time.Now(), ID: request.Header.Get("webhook-id"), Payload: string(payload)}
+	if !r.keepsNone {
+		r.requests = append(r.requests, got)
+	}
 	script := r.script
 	r.mu.Unlock()
 	script(w, got)
@@ -124,7 +137,7 @@ func (r *Receiver) serve(w http.ResponseWriter, request *http.Request) {
 func (r *Receiver) Count() int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return len(r.requests)
+	return r.count
 }
 
 // Requests gives all that have arrived, in order.

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
-	"syscall"
 )
 
 // releasedCommit is the version that users run, and upgrade from.
@@ -18,20 +17,13 @@ var ReleasedBinary = sync.OnceValues(func() (string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
-	// Test programs that run at once share the folder.
-	lock, err := os.Open(dir)
-	if err != nil {
-		return "", err
-	}
-	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return "", err
-	}
 	path := filepath.Join(dir, "hookqueue")
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
-	}
-	return path, buildRelease(path)
+	return path, whileLocked(dir, func() error {
+		if _, err := os.Stat(path); err == nil {
+			return nil
+		}
+		return buildRelease(path)
+	})
 })
 
 // buildRelease moves the binary to path only when it is whole, so an interrupted build is not taken for a finished one.
@@ -49,8 +41,8 @@ func buildRelease(path string) error {
 	if out, err := exec.Command("tar", "-xf", archive, "-C", source).CombinedOutput(); err != nil {
 		return fmt.Errorf("unpacking the release: %w\n%s", err, out)
 	}
-	if out, err := exec.Command("go", "build", "-C", source, "-buildvcs=false", "-o", built, ".").CombinedOutput(); err != nil {
-		return fmt.Errorf("building the release: %w\n%s", err, out)
+	if err := build(source, built); err != nil {
+		return err
 	}
 	return os.Rename(built, path)
 }

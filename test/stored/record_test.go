@@ -72,15 +72,44 @@ func fill(t *testing.T, site *rig.Site) (was memory) {
 	call(http.StatusOK, "POST /v1/endpoints/1/pause", nil)
 
 	was.WaitingIDs = []string{engine.Webhook(t, 4).WebhookID, engine.Webhook(t, 5).WebhookID}
-	was.Answers = map[string]any{}
-	for path := range strings.FieldsSeq("webhooks/1 webhooks/2 webhooks/3 webhooks/4 webhooks/5 events/1 events/3 endpoints/1?reveal=true keys destinations") {
-		was.Answers["GET /v1/"+path] = call(http.StatusOK, "GET /v1/"+path, nil)
-	}
+	was.Tenants = new(fillTenants(t, site, engine))
+	was.Answers = readAnswers(t, site, engine)
 	secret, code := site.Run(t, nil, "secret")
 	require.Zero(t, code, secret)
 	was.DefaultSecret = strings.TrimSpace(secret)
 
 	require.NoError(t, engine.Stop())
 	site.Exec(t, `INSERT INTO wp_webhook_events (type, payload, ordering_key) VALUES ('post.trashed', '{"kind": "page"}', 'post-7')`)
+	site.Exec(t, `INSERT INTO wp_webhook_events (type, payload, hookqueue_tenant) VALUES ('order.paid', '{"id": 8}', 'acme')`)
 	return was
+}
+
+func readAnswers(t *testing.T, site *rig.Site, engine *rig.Engine) map[string]any {
+	paths := strings.Fields(`events/1 events/3 events/4 endpoints/1?reveal=true endpoints/2?reveal=true endpoints/3 endpoints/4 endpoints/5
+		keys destinations tenants tenants/acme?reveal=true tenants/acme/portal event-types?tenant=acme`)
+	for _, id := range site.Strings(t, "SELECT id FROM wp_webhook_queue") {
+		paths = append(paths, "webhooks/"+id)
+	}
+	answers := map[string]any{}
+	for _, path := range paths {
+		answer := rig.Decode[any](t, engine.Call(t, http.StatusOK, "GET /v1/"+path, nil))
+		dropVerdicts(answer)
+		answers["GET /v1/"+path] = answer
+	}
+	return answers
+}
+
+// dropVerdicts leaves out what is not stored, and changes as time goes by.
+func dropVerdicts(answer any) {
+	switch answer := answer.(type) {
+	case map[string]any:
+		delete(answer, "verdict")
+		for _, value := range answer {
+			dropVerdicts(value)
+		}
+	case []any:
+		for _, value := range answer {
+			dropVerdicts(value)
+		}
+	}
 }

@@ -2,6 +2,7 @@
 package stored_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -25,6 +26,7 @@ type memory struct {
 	KeyToken                      string
 	Repeat                        string   // the body of webhook 1
 	WaitingIDs                    []string // of the paused endpoint, in their order
+	Tenants                       *tenantMemory
 }
 
 func onEveryStore(t *testing.T, test func(t *testing.T, store string, stack rig.Stack)) {
@@ -60,6 +62,9 @@ func TestWhatAReleaseStoredOpensWholeAndGoesOn(t *testing.T) {
 				publisher := rig.Client{URL: engine.URL, Token: was.KeyToken}
 				require.EqualValues(t, 1, publisher.Publish(t, was.Repeat), "the key, the idempotency key and its fingerprint")
 				requireGoesOn(t, site, engine, was)
+				if was.Tenants != nil {
+					requireTenantsGoOn(t, site, engine, *was.Tenants)
+				}
 				requireKeysOfEachTenant(t, site)
 			})
 		}
@@ -72,12 +77,18 @@ func restore(t *testing.T, site *rig.Site, path string) (was memory) {
 		require.NoError(t, err)
 		return content
 	}
+	var data []byte
 	if site.MySQL == nil {
-		require.NoError(t, os.WriteFile(filepath.Join(site.Settings["DATA_DIR"], "hookqueue.db"), read(".db"), 0o600))
+		data = read(".db")
+		require.NoError(t, os.WriteFile(filepath.Join(site.Settings["DATA_DIR"], "hookqueue.db"), data, 0o600))
 	} else {
-		site.Exec(t, string(read(".sql")))
+		data = read(".sql")
+		site.Exec(t, string(data))
 	}
 	require.NoError(t, json.Unmarshal(read(".json"), &was))
+	for _, secret := range []string{"whsec_", "hqk_", "hqp_", "PRIVATE KEY", "for the test", "function handler"} {
+		require.False(t, bytes.Contains(data, []byte(secret)), "%q is stored in the clear", secret)
+	}
 	return was
 }
 

@@ -19,6 +19,10 @@ type row struct {
 	log            []logged
 }
 
+func (r row) isMerged() bool {
+	return r.status == "completed" && r.reason == "merged" && r.attempts == 0 && len(r.log) == 0
+}
+
 type logged struct {
 	number, status int
 	kind           string
@@ -29,6 +33,8 @@ type logged struct {
 type report struct {
 	findings                                      []string
 	completed, failed, requests, repeats, ordered int
+	// Merged webhooks are not among the completed. The other four count the webhooks that arrived.
+	merged, ofTenants, scripted, withToken, debounced int
 	// inStalls counts the repeats that a stall of the machine explains, and no fault does.
 	inStalls int
 	// longestWait is the longest of any bystander, from its acceptance to its first arrival.
@@ -40,27 +46,36 @@ func (r *report) find(format string, args ...any) {
 	r.findings = append(r.findings, fmt.Sprintf(format, args...))
 }
 
-// audit compares the ledger with the table, once the load has stopped and the table is at rest.
+// A keyAt names the webhooks of one ordering key at one URL.
+type keyAt struct{ key, url string }
+
+// audit compares the ledger with the rows since the last audit, while nothing is published and the table is at rest.
+// Its report covers the earlier audits too. Whatever arrives later for an audited webhook is a stranger.
 func (l *ledger) audit(table map[webhook][]row) report {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	r := report{findings: slices.Clone(l.complaints)}
-	known, ids, lastOfKey := map[webhook]bool{}, map[string]webhook{}, map[[2]string]webhook{}
+	r := &l.report
+	known, ids := map[webhook]bool{}, map[string]webhook{}
+	lastSent, lastMerged := map[keyAt]webhook{}, map[keyAt]webhook{}
 	for _, e := range l.entries {
 		stored := slices.ContainsFunc(e.urls, func(url string) bool { return len(table[webhook{e.serial, url}]) > 0 })
 		if e.verdict == rolledBack || e.verdict == unsure && !stored {
 			continue
 		}
 		for _, url := range e.urls {
-			w := webhook{e.serial, url}
+			w, key := webhook{e.serial, url}, keyAt{e.key, url}
 			known[w] = true
 			rows, arrivals := table[w], l.arrivals[w]
 			slices.SortFunc(arrivals, func(a, b arrival) int { return a.began.Compare(b.began) })
-			if len(rows) > 1 {
+			switch {
+			case len(rows) > 1:
 				r.find("doubled: %v has %d rows", w, len(rows))
 				continue
-			}
-			if len(rows) == 0 || len(arrivals) == 0 {
+			case len(rows) == 1 && len(arrivals) == 0 && e.mayBeMerged() && rows[0].isMerged():
+				r.merged++
+				lastMerged[key] = w
+				continue
+			case len(rows) == 0 || len(arrivals) == 0:
 				r.find("lost: %v has the rows %+v and arrived %d times", w, rows, len(arrivals))
 				continue
 			}
@@ -68,25 +83,36 @@ func (l *ledger) audit(table map[webhook][]row) report {
 				r.find("identity: %v has the webhook-id of %v", w, other)
 			}
 			ids[arrivals[0].id] = w
-			r.checkRequests(w, e.payload, arrivals)
+			r.countFeatures(w, e)
+			r.checkRequests(w, e.bodyOf(w), arrivals)
 			r.checkRow(w, rows[0], arrivals)
-			r.checkRepeats(w, rows[0], arrivals, l.blows, l.stalls)
+			r.checkRepeats(w, rows[0], arrivals, l)
 			r.checkWait(w, e, arrivals[0], l.stalls)
-			if before, ok := lastOfKey[[2]string{e.key, url}]; ok && e.key != "" {
+			if before, ok := lastSent[key]; ok && e.key != "" {
 				r.checkOrder(w, arrivals[0], l.arrivals[before], l.blows)
 			}
-			lastOfKey[[2]string{e.key, url}] = w
+			lastSent[key] = w
+			delete(lastMerged, key)
 		}
 	}
-	findStrangers(&r, "has a row", table, known)
-	findStrangers(&r, "arrived", l.arrivals, known)
-	return r
+	for _, w := range lastMerged {
+		r.find("lost: %v was merged, and no newer one of its key arrived", w)
+	}
+	findStrangers(r, "has a row", table, known)
+	findStrangers(r, "arrived", l.arrivals, known)
+
+	l.audited += len(l.entries)
+	l.entries, l.arrived = nil, l.accepted
+	clear(l.arrivals)
+	clear(l.keys)
+	return *r
 }
 
+// findStrangers finds what was never committed, and what went to a wrong URL, such as that of another tenant.
 func findStrangers[T any](r *report, what string, seen map[webhook]T, known map[webhook]bool) {
 	for w := range seen {
 		if !known[w] {
-			r.find("stranger: %v %s, but was never committed", w, what)
+			r.find("stranger: %v %s, but was never committed for that URL", w, what)
 		}
 	}
 }
@@ -108,11 +134,13 @@ func (r *report) checkRow(w webhook, row row, arrivals []arrival) {
 	answered := func(attempt, status int) bool {
 		return slices.ContainsFunc(arrivals, func(a arrival) bool { return a.attempt == attempt && a.status == status })
 	}
+	// A fault may kill the script's process during the last attempt.
+	exhausted := row.reason == "attempts_exhausted" || row.reason == "script_failed" && w.goesTo(scriptedPath)
 	switch f := fateOf(w); {
-	case row.status == "completed" && answered(row.attempts, http.StatusOK):
+	case row.status == "completed" && row.reason == "" && answered(row.attempts, http.StatusOK):
 		r.completed++
 	case row.status == "failed" && row.reason == "gone" && answered(row.attempts, http.StatusGone),
-		row.status == "failed" && row.reason == "attempts_exhausted" && row.attempts == maxAttempts && f.failures > 0:
+		row.status == "failed" && exhausted && row.attempts == maxAttempts && f.failures > 0:
 		r.failed++
 	default:
 		r.find("ending: %v, whose fate is %+v, has the row %+v after %v", w, f, row, arrivals)
@@ -132,7 +160,7 @@ func (r *report) checkRow(w webhook, row row, arrivals []arrival) {
 }
 
 // checkRepeats allows a second request only as the retry of a failure, or for what a blow caught in flight.
-func (r *report) checkRepeats(w webhook, row row, arrivals []arrival, blows []blow, stalls []stall) {
+func (r *report) checkRepeats(w webhook, row row, arrivals []arrival, l *ledger) {
 	for i, next := range arrivals[1:] {
 		last := arrivals[i]
 		// A probe and an early send come before their time, and one that fails is not counted.
@@ -142,12 +170,13 @@ func (r *report) checkRepeats(w webhook, row row, arrivals []arrival, blows []bl
 		switch {
 		case last.status != http.StatusOK && unscheduled:
 		case last.status != http.StatusOK && next.attempt > last.attempt:
-			if wait := next.began.Sub(last.ended); wait < shortestDelay*9/10 && !caught(last, next, blows) {
+			wait := next.began.Sub(last.ended)
+			if wait < shortestDelay*9/10 && !l.caught(last, next) && !anyBetween(last.ended, next.began, l.hurried) {
 				r.find("early: %v was retried after %s: %+v after %v", w, wait, row, arrivals)
 			}
-		case caught(last, next, blows):
+		case l.caught(last, next):
 			r.repeats++
-		case stalled(last, stalls):
+		case stalled(last, l.stalls):
 			r.inStalls++
 		default:
 			r.find("repeated: %v was not in flight at a fault: %+v after %v", w, row, arrivals)
@@ -166,10 +195,23 @@ func (r *report) checkOrder(w webhook, first arrival, before []arrival, blows []
 	}
 }
 
-func caught(last, next arrival, blows []blow) bool {
-	return sentOnWaking(last, blows) || sentOnWaking(next, blows) || slices.ContainsFunc(blows, func(b blow) bool {
-		return b.at.Add(b.lasts).After(last.began.Add(-margin)) && b.at.Before(last.ended.Add(margin))
+// caught says whether a blow struck while the first of the two requests was in flight.
+func (l *ledger) caught(last, next arrival) bool {
+	written := l.writtenBy(last)
+	return sentOnWaking(last, l.blows) || sentOnWaking(next, l.blows) || slices.ContainsFunc(l.blows, func(b blow) bool {
+		return b.at.Add(b.lasts).After(last.began.Add(-margin)) && b.at.Before(written)
 	})
+}
+
+// writtenBy is when the request's result must be in the table. A consumer keeps those that it cannot write.
+func (l *ledger) writtenBy(a arrival) time.Time {
+	written := a.ended.Add(margin)
+	for _, s := range l.unwritable {
+		if s.from.Before(written) && s.to.Add(margin).After(written) {
+			written = s.to.Add(margin)
+		}
+	}
+	return written
 }
 
 // sentOnWaking says whether a frozen process may have been about to write the request, which no fence can stop.
@@ -178,6 +220,5 @@ func sentOnWaking(a arrival, blows []blow) bool {
 }
 
 func (a arrival) String() string {
-	const clock = "15:04:05.000"
 	return fmt.Sprintf("attempt %d from %s to %s, answered %d;", a.attempt, a.began.Format(clock), a.ended.Format(clock), a.status)
 }

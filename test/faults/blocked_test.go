@@ -39,10 +39,7 @@ var (
 	}}
 	// It needs a MySQL of its own: the setting is the whole server's, and MariaDB's does not bind root.
 	makeReadOnly = fault{"database read-only", tables, refusals, func(w *world) func() {
-		// The server locks every table while it waits for the writes that have begun.
-		w.ledger.noteTablesLocked()
-		w.Exec(w.t, "SET GLOBAL super_read_only = ON")
-		w.ledger.noteTablesUnlocked()
+		w.lockingTables("SET GLOBAL super_read_only = ON")
 		return func() { w.Exec(w.t, "SET GLOBAL read_only = OFF") }
 	}}
 )
@@ -52,7 +49,7 @@ func (w *world) lockSome(tx *sql.Tx, n int, table, condition string) {
 	w.t.Helper()
 	held := map[string]bool{}
 	rig.Eventually(w.t, "rows of "+table+" are locked where "+condition, func() bool {
-		for _, id := range w.Strings(w.t, "SELECT id FROM "+table+" WHERE "+condition+" ORDER BY id DESC LIMIT ?", n) {
+		for _, id := range w.newest(n, table, condition) {
 			var payload string
 			var meets bool
 			// Waiting for a row that the engine has locked could end in a deadlock.
@@ -62,13 +59,18 @@ func (w *world) lockSome(tx *sql.Tx, n int, table, condition string) {
 				continue
 			}
 			require.NoError(w.t, err)
-			w.ledger.noteLocked(serialOf(payload))
+			w.ledger.noteBlocked(serialOf(payload))
 			if meets {
 				held[id] = true
 			}
 		}
 		return len(held) >= n
 	})
+}
+
+// newest gives ids. It sorts by an expression, or the server might walk the whole table in the order of its ids.
+func (w *world) newest(n int, table, condition string) []string {
+	return w.Strings(w.t, "SELECT id FROM "+table+" WHERE "+condition+" ORDER BY -id LIMIT ?", n)
 }
 
 // It runs alone: finding the locks takes half of what a bystander may wait, and the other scenarios' load can take the rest.

@@ -10,12 +10,14 @@ import (
 // longestWait is how long a fault that excuses nothing, such as a user's lock on a row, may hold up other webhooks.
 const longestWait = 5 * time.Second
 
-// isBystander says whether the entry was accepted during a fault that excuses nothing, and had no reason to wait.
-func (e *entry) isBystander() bool { return e.watched && !e.follows && !e.locked }
+// isBystander says whether the entry was accepted during a fault that excuses nothing, and its webhook had no reason to wait.
+func (e *entry) isBystander(w webhook) bool {
+	return e.watched && !e.follows && !e.blocked && !e.mayBeMerged() && !w.goesTo(oauthPath)
+}
 
 // checkWait bounds the time from a bystander's acceptance to its first arrival.
-func (r *report) checkWait(w webhook, e *entry, first arrival, stalls []stall) {
-	if !e.isBystander() || stalledBetween(e.acceptedAt, first.began, stalls) {
+func (r *report) checkWait(w webhook, e *entry, first arrival, stalls []span) {
+	if !e.isBystander(w) || anyBetween(e.acceptedAt, first.began, stalls) {
 		return
 	}
 	wait := first.began.Sub(e.acceptedAt)
@@ -30,11 +32,13 @@ func (r *report) checkWait(w webhook, e *entry, first arrival, stalls []stall) {
 // nor the fault after may count against those, so both ends wait for the engine to catch up.
 func (w *world) watchBystanders() (stop func()) {
 	w.t.Helper()
+	w.receiver.gentle.Store(true)
 	w.catchUp()
 	w.ledger.watch(true)
 	return func() {
 		w.ledger.watch(false)
 		w.catchUp()
+		w.receiver.gentle.Store(false)
 	}
 }
 
@@ -43,16 +47,26 @@ func (w *world) catchUp() {
 	w.t.Helper()
 	w.publishing.Lock()
 	defer w.publishing.Unlock()
-	rig.Eventually(w.t, "what was accepted has arrived", w.ledger.caughtUp)
+	// A large backlog may take longer than Patience, as long as it shrinks.
+	for !w.ledger.caughtUp() {
+		goal := w.ledger.arrivedSoFar() + 1000
+		rig.Eventually(w.t, "what was accepted has arrived", func() bool {
+			w.hasten()
+			return w.ledger.caughtUp() || w.ledger.arrivedSoFar() >= goal
+		})
+	}
 }
 
 func (l *ledger) caughtUp() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return !slices.ContainsFunc(l.entries, func(e *entry) bool {
+	for _, e := range slices.Backward(l.entries) {
 		missing := func(url string) bool { return len(l.arrivals[webhook{e.serial, url}]) == 0 }
-		return e.verdict == accepted && !e.follows && slices.ContainsFunc(e.urls, missing)
-	})
+		if e.verdict == accepted && !e.follows && !e.mayBeMerged() && slices.ContainsFunc(e.urls, missing) {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *ledger) watch(on bool) {
@@ -61,15 +75,11 @@ func (l *ledger) watch(on bool) {
 	l.watching = on
 }
 
-func (l *ledger) isWatching() bool {
+// noteBlocked ignores a serial that is not of the ledger, as when the event is one of the engine's own.
+func (l *ledger) noteBlocked(serial int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.watching
-}
-
-// noteLocked says that a user has locked the entry's event, or one of its rows.
-func (l *ledger) noteLocked(serial int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.entries[serial].locked = true
+	if serial >= l.audited {
+		l.entries[serial-l.audited].blocked = true
+	}
 }

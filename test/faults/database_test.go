@@ -74,6 +74,6 @@ func TestTheDatabaseAbsentAtStart(t *testing.T) {
 		n.Monitor.Call(t, http.StatusServiceUnavailable, "GET /readyz", nil)
 	}
 	mend()
-	w.startLoad(lightLoad)
+	w.startLoad()
 	w.verify()
 }

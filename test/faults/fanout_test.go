@@ -27,9 +27,8 @@ func TestProducersKilledMidwayFanEachEventOutOnce(t *testing.T) {
 			}
 			return w.rowsAt(sql.LevelReadUncommitted) > w.rowsAt(sql.LevelReadCommitted)
 		})
-		for _, restart := range []func(){w.kill(w.producers[0]), w.kill(w.producers[1])} {
-			restart()
-		}
+		restart := w.kill(w.producers...)
+		restart()
 	}
 	require.Positive(t, w.verify().ordered)
 }

@@ -38,23 +38,35 @@ const (
 	lateRequests
 	// refusals by the API while it lasts.
 	refusals
-	// waits of any webhook, since it stops delivery or strands rows for a lease. Every other excuse includes this one.
+	// waits of any webhook, since it stops delivery or strands rows for a lease. Every excuse above includes this one.
 	waits
+	// spentAttempts of the webhooks that need a token, which fail before they reach the receiver.
+	spentAttempts
+	// earlyRetries, by less than a second.
+	earlyRetries
 )
 
-// overlaps says whether both can be struck at once. Doubling needs messages to flow, which the other might stop.
-// So does the return of the retry queue, and the second fault is mended first.
+// needFlow are the faults that strike only while webhooks flow, or are mended only then. None can come second,
+// since the first might stop the flow, and is mended last.
+var needFlow = []fault{doubleMessages, deleteRetry, lockRows, refuseByTrigger, refuseByConstraint, failTokenServer}
+
+// overlaps says whether next can be struck while f lasts.
 // Blocked tables go only with a fault of the broker: a process that is stopped meanwhile could not write its results.
 // Nor could a consumer that stops while the database is frozen.
 func (f fault) overlaps(next fault) bool {
-	if f.part == tables && next.part != broker || next.part == tables && f.part != broker {
+	switch {
+	case f.part == tables && next.part != broker, next.part == tables && f.part != broker:
 		return false
-	}
-	if f.name == freezeDatabase.name && next.name == restartConsumer.name {
+	case f.is(freezeDatabase) && next.is(restartConsumer):
 		return false
+	default:
+		return f.part != next.part && !slices.ContainsFunc(needFlow, next.is)
 	}
-	return f.part != next.part && next.name != doubleMessages.name && next.name != deleteRetry.name
 }
+
+func (f fault) is(other fault) bool { return f.name == other.name }
+
+const clock = "15:04:05.000"
 
 func nothingToMend() {}
 
@@ -67,7 +79,7 @@ func (w *world) suffer(lasting time.Duration, faults ...fault) time.Duration {
 		excused |= f.excuses
 	}
 	stopWatching := func() {}
-	if excused == 0 {
+	if excused&^(spentAttempts|earlyRetries) == 0 {
 		stopWatching = w.watchBystanders()
 	}
 	w.hasten()
@@ -76,7 +88,7 @@ func (w *world) suffer(lasting time.Duration, faults ...fault) time.Duration {
 	struck := time.Now()
 	var mends []func()
 	for _, f := range faults {
-		w.t.Logf("%s %s, for %s", time.Now().Format("15:04:05.000"), f.name, lasting)
+		w.t.Logf("%s %s, for %s", time.Now().Format(clock), f.name, lasting)
 		if f.excuses&repeats != 0 {
 			w.ledger.excuse(blow{at: time.Now()})
 		}
@@ -97,13 +109,22 @@ func (w *world) suffer(lasting time.Duration, faults ...fault) time.Duration {
 	w.awaitRecovery()
 	recovery := time.Since(mended)
 	w.t.Logf("delivering again %s after the mending", recovery.Round(time.Millisecond))
+	if slices.ContainsFunc(faults, func(f fault) bool { return f.part == database || f.part == tables }) {
+		w.ledger.noteUnwritable(span{struck, time.Now()})
+	}
 	stopWatching()
+	if excused&spentAttempts != 0 {
+		w.catchUp() // The next such fault could spend their last attempt.
+	}
 	w.awaitForgottenClosed()
 	if excused&laterRepeats != 0 {
 		w.ledger.excuse(blow{at: struck, lasts: time.Since(struck)})
 	}
-	if excused&refusals == 0 {
-		require.False(w.t, w.ledger.refusedSince(struck), "the API refused a call")
+	if excused&earlyRetries != 0 {
+		w.ledger.excuseEarlyRetries(span{struck, mended.Add(margin)})
+	}
+	if excused&refusals == 0 && w.ledger.refusedSince(struck) {
+		w.ledger.complain("refused: the API refused a call during the fault of %s", struck.Format(clock))
 	}
 	for _, producer := range w.producers {
 		require.NoError(w.t, producer.AwaitReady())

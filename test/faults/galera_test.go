@@ -13,9 +13,11 @@ import (
 )
 
 // startGalera makes a cluster of one node, all of whose addresses are on loopback.
-func startGalera(...string) (*rig.MySQL, error) {
+func startGalera(t *testing.T) *rig.MySQL {
+	t.Helper()
 	group, transfer := rig.FreeAddr(), rig.FreeAddr()
-	return rig.StartMariaDB("--wsrep-on=ON", "--wsrep-provider=/usr/lib/galera/libgalera_smm.so", "--wsrep-cluster-address=gcomm://",
+	return ownDatabase(t, rig.StartMariaDB,
+		"--wsrep-on=ON", "--wsrep-provider=/usr/lib/galera/libgalera_smm.so", "--wsrep-cluster-address=gcomm://",
 		"--wsrep-node-address="+group, "--wsrep-node-incoming-address=127.0.0.1", "--wsrep-sst-receive-address="+rig.FreeAddr(),
 		"--wsrep-provider-options=gmcast.listen_addr=tcp://"+group+";ist.recv_addr="+transfer+";ist.recv_bind=127.0.0.1",
 		"--binlog-format=ROW", "--innodb-autoinc-lock-mode=2")
@@ -23,7 +25,7 @@ func startGalera(...string) (*rig.MySQL, error) {
 
 func TestLongAdoptionOnGaleraIsLeftToMigrateUnlessTheTableIsSmall(t *testing.T) {
 	t.Parallel()
-	stack, receiver := rig.Stack{MySQL: ownDatabase(t, startGalera)}, rig.NewReceiver(t)
+	stack, receiver := rig.Stack{MySQL: startGalera(t)}, rig.NewReceiver(t)
 	oldSite := func(history int) *rig.Site {
 		s := rig.NewSite(t, stack)
 		s.Exec(t, rig.UsersTable)

@@ -18,12 +18,8 @@ import (
 
 func startReplica(t *testing.T) (primary, replica *rig.MySQL) {
 	t.Helper()
-	primary, err := rig.StartMariaDB("--server-id=1", "--log-bin=log")
-	require.NoError(t, err)
-	t.Cleanup(primary.Close)
-	replica, err = rig.StartMariaDB("--server-id=2", "--read-only")
-	require.NoError(t, err)
-	t.Cleanup(replica.Close)
+	primary = ownDatabase(t, rig.StartMariaDB, "--server-id=1", "--log-bin=log")
+	replica = ownDatabase(t, rig.StartMariaDB, "--server-id=2", "--read-only")
 	host, port, _ := net.SplitHostPort(primary.Addr)
 	const follow = "CHANGE MASTER TO MASTER_HOST='%s', MASTER_PORT=%s, MASTER_USER='root'; START SLAVE"
 	require.NoError(t, replica.Exec(fmt.Sprintf(follow, host, port)))

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,18 +22,17 @@ const (
 	// MySQL would rewrite the first, which must arrive unchanged all the same. It leaves the second alone.
 	httpPayload = `{"z":"<&>", "n":%d,"p":1.10}`
 	sqlPayload  = `{"n": %d}`
-	// One tick of every lane makes this many webhooks, on average.
+	// One tick of every lane makes about this many webhooks, times the bulk.
 	webhooksPerTick = 26
-	maxTicks        = 20_000
+	maxTicks        = 200_000
 )
 
-// The endpoints, one on each of the receiver's hosts. eventTypes[n] matches the first n+1 of them.
+// An owner's n-th endpoint is on the receiver's n-th host, and has the n-th subscription.
+// eventTypes[n] matches the first n+1 of them.
 var (
 	subscriptions = []string{"*", "order.*", "order.paid"}
 	eventTypes    = []string{"user.created", "order.created", "order.paid"}
 )
-
-func endpointURL(hosts []string, n int) string { return fmt.Sprint(hosts[n], "/endpoint", n) }
 
 // A load publishes in each of the six ways at once, every way in a lane of its own.
 type load struct {
@@ -39,6 +40,31 @@ type load struct {
 	hosts  []string
 	apis   []rig.Client
 	db     *sql.DB
+	// bulk multiplies the size of each batch. A heavy load needs that, since a commit costs far more than a row.
+	bulk int
+	// tenant is who publishes; empty for the installation. Its load may run those of tenants beside its own.
+	tenant  string
+	tenants map[string]load
+}
+
+func (l load) withToken(token string) load {
+	l.apis = slices.Clone(l.apis)
+	for i := range l.apis {
+		l.apis[i].Token = token
+	}
+	return l
+}
+
+func (l load) endpointURLs() (urls []string) {
+	for n, rest := range endpointPaths[l.tenant] {
+		urls = append(urls, l.url(n, rest))
+	}
+	return urls
+}
+
+// url starts the path with the tenant, by which the receiver knows the secret.
+func (l load) url(host int, rest string) string {
+	return l.hosts[host%len(l.hosts)] + path.Join("/", l.tenant, rest)
 }
 
 // run returns once ctx is done and every lane has finished the call that it had begun.
@@ -46,16 +72,20 @@ type load struct {
 func (l load) run(ctx context.Context, perSecond int, publishing sync.Locker) {
 	lanes := []func(tick int){
 		func(tick int) { l.post(ctx, "webhooks", l.webhook(tick, "", httpPayload)) },
-		func(tick int) { l.post(ctx, "webhooks", batch(10, tick, "webhook", l.webhook)...) },
+		func(tick int) { l.post(ctx, "webhooks", l.batch(10, tick, "webhook", l.webhook)...) },
 		func(tick int) { l.post(ctx, "events", l.event(tick, fmt.Sprint("single-", tick/4), httpPayload)) },
-		func(tick int) { l.post(ctx, "events", batch(5, tick, "event", l.event)...) },
+		func(tick int) { l.post(ctx, "events", l.batch(5, tick, "event", l.event)...) },
 		l.insertWebhook,
 		l.insertEvent,
+	}
+	perTick := webhooksPerTick
+	if len(l.tenants) > 0 {
+		lanes, perTick = append(lanes, l.tenantsLanes(ctx)...), perTick+tenantsWebhooksPerTick
 	}
 	var running sync.WaitGroup
 	for _, lane := range lanes {
 		running.Go(func() {
-			ticker := time.NewTicker(webhooksPerTick * time.Second / time.Duration(perSecond))
+			ticker := time.NewTicker(time.Duration(l.bulk*perTick) * time.Second / time.Duration(perSecond))
 			defer ticker.Stop()
 			for tick := range maxTicks {
 				select {
@@ -76,29 +106,28 @@ func (l load) run(ctx context.Context, perSecond int, publishing sync.Locker) {
 	running.Wait()
 }
 
-// batch gives its first three items one ordering key, which the next batch continues.
-func batch(size, tick int, name string, item func(n int, key, format string) *entry) (entries []*entry) {
-	for i := range size {
-		if i < 3 {
-			entries = append(entries, item(tick/2, fmt.Sprint(name, "-", tick/2), httpPayload))
-		} else {
-			entries = append(entries, item(tick+i, "", httpPayload))
+// batch has l.bulk runs of that size. The first three items of every second run have one ordering key, which the next batch continues.
+func (l load) batch(size, tick int, name string, item func(n int, key, format string) *entry) (entries []*entry) {
+	for run := range l.bulk {
+		for i := range size {
+			if i < 3 && run%2 == 0 {
+				entries = append(entries, item(tick/2+run, fmt.Sprint(name, "-", tick/2, "-", run), httpPayload))
+			} else {
+				entries = append(entries, item(tick+i, "", httpPayload))
+			}
 		}
 	}
 	return entries
 }
 
 func (l load) webhook(n int, key, format string) *entry {
-	return l.ledger.enter(entry{key: key, urls: []string{l.hosts[n%len(l.hosts)] + barePath}}, format)
+	return l.ledger.enter(entry{tenant: l.tenant, key: key, urls: []string{l.url(n, barePath)}}, format)
 }
 
 func (l load) event(n int, key, format string) *entry {
 	n %= len(eventTypes)
-	e := entry{key: key, eventType: eventTypes[n]}
-	for subscriber := range n + 1 {
-		e.urls = append(e.urls, endpointURL(l.hosts, subscriber))
-	}
-	return l.ledger.enter(e, format)
+	urls := l.endpointURLs()
+	return l.ledger.enter(entry{tenant: l.tenant, key: key, eventType: eventTypes[n], urls: urls[:min(n+1, len(urls))]}, format)
 }
 
 // post does what a careful client does: it repeats the call, with the same idempotency keys, on each producer in turn.
@@ -119,7 +148,7 @@ func (l load) post(ctx context.Context, kind string, entries ...*entry) {
 			l.ledger.refuse(began)
 			time.Sleep(50 * time.Millisecond)
 		case answer.Status != want, strings.Count(text, `"id":`) != len(items):
-			l.ledger.complain("%s gave %d %.300s", route, answer.Status, text)
+			l.ledger.complain("answer: %s gave %d %.300s", route, answer.Status, text)
 			return
 		default:
 			l.ledger.settle(accepted, entries...)
@@ -136,7 +165,7 @@ func (e *entry) json() string {
 	if e.key != "" {
 		fields += fmt.Sprintf(`,"ordering_key":%q`, e.key)
 	}
-	return fmt.Sprintf(`{%s,"payload":%s,"idempotency_key":"%d"}`, fields, e.payload, e.serial)
+	return fmt.Sprintf(`{%s,"payload":%s,"idempotency_key":"%d"}`, fields, e.payload, e.idempotencyKey)
 }
 
 func (l load) insertWebhook(tick int) {
@@ -153,7 +182,11 @@ func (l load) insertEvent(tick int) {
 	}
 	defer func() { _ = tx.Rollback() }()
 	e := l.event(tick, "", sqlPayload)
-	_, err = tx.Exec("INSERT INTO wp_webhook_events (type, payload) VALUES (?, ?)", e.eventType, e.payload)
+	if l.tenant == "" {
+		_, err = tx.Exec("INSERT INTO wp_webhook_events (type, payload) VALUES (?, ?)", e.eventType, e.payload)
+	} else {
+		_, err = tx.Exec("INSERT INTO wp_webhook_events (type, payload, hookqueue_tenant) VALUES (?, ?, ?)", e.eventType, e.payload, l.tenant)
+	}
 	switch {
 	case err != nil:
 		l.inserted(e, err)
@@ -171,6 +204,6 @@ func (l load) inserted(e *entry, err error) {
 	if err == nil {
 		l.ledger.settle(accepted, e)
 	} else if metLock && !l.ledger.tablesLocked() {
-		l.ledger.complain("the INSERT of %d met a lock at %s: %v", e.serial, time.Now().Format(time.TimeOnly), err)
+		l.ledger.complain("lock: the INSERT of %d met a lock at %s: %v", e.serial, time.Now().Format(time.TimeOnly), err)
 	}
 }

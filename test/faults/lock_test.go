@@ -59,25 +59,30 @@ func TestInsertsNeverWaitOnOurLocks(t *testing.T) {
 	}
 	stopInserting()
 	w.stopLoad()
-	require.Empty(t, w.ledger.complaints)
+	require.Empty(t, w.ledger.report.findings)
 }
+
+var leaveTransactionOpen = fault{"INSERTs left uncommitted", tables, 0, func(w *world) func() {
+	l := load{ledger: w.ledger, hosts: w.receiver.hosts}
+	hook, event := l.webhook(0, "", sqlPayload), l.event(2, "", sqlPayload)
+	tx, err := w.DB.Begin()
+	require.NoError(w.t, err)
+	_, err = tx.Exec(`INSERT INTO wp_webhook_queue (url, payload) VALUES (?, ?); INSERT INTO wp_webhook_events (type, payload) VALUES (?, ?)`,
+		hook.urls[0], hook.payload, event.eventType, event.payload)
+	require.NoError(w.t, err)
+	return func() {
+		require.NoError(w.t, tx.Commit())
+		w.ledger.settle(accepted, hook, event)
+	}
+}}
 
 func TestAnOpenTransactionOfWordPressHoldsUpOnlyItsOwnRows(t *testing.T) {
 	t.Parallel()
 	w := busyWorld(t, sharedStack(t))
-	l := load{ledger: w.ledger, hosts: w.receiver.hosts}
-	hook, event := l.webhook(0, "", sqlPayload), l.event(2, "", sqlPayload)
-	tx, err := w.DB.Begin()
-	require.NoError(t, err)
-	_, err = tx.Exec(`INSERT INTO wp_webhook_queue (url, payload) VALUES (?, ?); INSERT INTO wp_webhook_events (type, payload) VALUES (?, ?)`,
-		hook.urls[0], hook.payload, event.eventType, event.payload)
-	require.NoError(t, err)
-
+	commit := leaveTransactionOpen.strike(w)
 	w.awaitAccepted(lightLoad)
 	w.stopLoad()
 	w.awaitRest()
-
-	require.NoError(t, tx.Commit())
-	w.ledger.settle(accepted, hook, event)
+	commit()
 	w.verify()
 }

@@ -55,6 +55,9 @@ func closeAtExit[S interface{ Close() }](server S, err error) (S, error) {
 
 func sharedStack(t *testing.T) rig.Stack {
 	t.Helper()
+	var booting sync.WaitGroup
+	booting.Go(func() { _, _ = sharedRabbit() })
+	defer booting.Wait()
 	database, err := sharedMariaDB()
 	require.NoError(t, err)
 	broker, err := sharedRabbit()
@@ -62,9 +65,9 @@ func sharedStack(t *testing.T) rig.Stack {
 	return rig.Stack{MySQL: database, Rabbit: broker}
 }
 
-func ownDatabase(t *testing.T, start func(...string) (*rig.MySQL, error)) *rig.MySQL {
+func ownDatabase(t *testing.T, start func(...string) (*rig.MySQL, error), options ...string) *rig.MySQL {
 	t.Helper()
-	database, err := start()
+	database, err := start(options...)
 	require.NoError(t, err)
 	t.Cleanup(database.Close)
 	return database

@@ -62,7 +62,7 @@ func TestProducersThatMigrateAtOnceAgree(t *testing.T) {
 	w, want := oldWorld(t), migratedSchema(t)
 	w.producersToDatabase.slow(t, 10)
 	w.spawn("producer", "producer", "producer", "consumer")
-	w.startLoad(lightLoad)
+	w.startLoad()
 	require.Equal(t, want, w.schema())
 	w.verify()
 }

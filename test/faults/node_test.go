@@ -59,10 +59,8 @@ func TestLongAMemoryAlarmStopsNeitherPublishingNorSIGTERM(t *testing.T) {
 
 	endAlarm := memoryAlarm.strike(w)
 	rig.Eventually(t, "the broker blocks a connection", func() bool { return strings.Contains(w.ctl("list_connections", "state"), "blocked") })
-	restarts := []func(){w.terminate(w.consumers[0]), w.terminate(w.producers[0])}
-	for _, restart := range restarts {
-		restart()
-	}
+	restart := w.terminate(w.consumers[0], w.producers[0])
+	restart()
 	endAlarm()
 	w.awaitRecovery()
 	w.verify()
@@ -74,7 +72,7 @@ func TestLongOneNodeOfThreeKilled(t *testing.T) {
 	w := newWorld(t, rig.Stack{MySQL: sharedStack(t).MySQL, Rabbit: nodes[0]})
 	w.Settings["AMQP_URL"] = nodes[0].URL() + "," + nodes[1].URL() + "," + nodes[2].URL()
 	w.spawn("producer", "consumer", "consumer")
-	w.startLoad(lightLoad)
+	w.startLoad()
 	require.Equal(t, 3, strings.Count(w.ctl("list_queues", "--no-table-headers", "-q", "members"), "rabbit")/len(queues), "replicas of each queue")
 
 	// The first node leads the queues and holds the connections. It stays dead.

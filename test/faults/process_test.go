@@ -23,18 +23,30 @@ var (
 	freezeProducer  = fault{"SIGSTOP of a producer", producers, refusals, func(w *world) func() { return freeze(w.oneOf(w.producers)) }}
 )
 
-func (w *world) kill(n *node) (mend func()) {
-	n.Kill()
-	return func() { w.respawn(n) }
+func (w *world) kill(nodes ...*node) (mend func()) {
+	for _, n := range nodes {
+		n.Kill()
+	}
+	return w.respawner(nodes)
 }
 
-func (w *world) terminate(n *node) (mend func()) {
+func (w *world) terminate(nodes ...*node) (mend func()) {
 	w.t.Helper()
-	n.Signal(syscall.SIGTERM)
-	code, err := n.Wait(drainBound)
-	require.NoError(w.t, err)
-	require.Zero(w.t, code)
-	return func() { w.respawn(n) }
+	for _, n := range nodes {
+		n.Signal(syscall.SIGTERM)
+		code, err := n.Wait(drainBound)
+		require.NoError(w.t, err)
+		require.Zero(w.t, code)
+	}
+	return w.respawner(nodes)
+}
+
+func (w *world) respawner(nodes []*node) func() {
+	return func() {
+		for _, n := range nodes {
+			w.respawn(n)
+		}
+	}
 }
 
 func freeze(n *node) (mend func()) {
@@ -78,7 +90,7 @@ func TestARollingRestartRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sharedStack(t))
 	w.spawn("producer", "producer", "consumer", "consumer")
-	w.startLoad(lightLoad)
+	w.startLoad()
 	for _, n := range w.nodes() {
 		w.suffer(0, fault{"SIGTERM of a " + n.Role, producers, refusals, func(w *world) func() { return w.terminate(n) }})
 	}
@@ -101,7 +113,7 @@ func TestSIGTERMWaitsOutAHangingReceiver(t *testing.T) {
 func TestTheBrokerDoesNotFillWhileNoConsumerRuns(t *testing.T) {
 	t.Parallel()
 	w := busyWorld(t, sharedStack(t))
-	restarts := []func(){w.terminate(w.consumers[0]), w.terminate(w.consumers[1])}
+	restart := w.terminate(w.consumers...)
 	w.awaitAccepted(100)
 	w.stopLoad()
 	time.Sleep(2 * lease)
@@ -109,9 +121,7 @@ func TestTheBrokerDoesNotFillWhileNoConsumerRuns(t *testing.T) {
 	time.Sleep(4 * lease)
 	require.Positive(t, early)
 	require.Equal(t, early, w.Rabbit.Depth(t, w.Queue("deliver")), "messages, four leases later")
-	for _, restart := range restarts {
-		restart()
-	}
+	restart()
 	require.Zero(t, w.verify().repeats)
 }
 

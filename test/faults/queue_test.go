@@ -29,6 +29,13 @@ var (
 		}
 		return nothingToMend
 	}}
+	// The retries come back too early, and must then wait in the table. That counts in whole seconds, so a short delay is cut.
+	shortenTTL = fault{"message-ttl policy on the retry queues", broker, earlyRetries, func(w *world) func() {
+		policy := " /api/policies/%2F/" + w.Queue("ttl")
+		w.Rabbit.Management().Call(w.t, http.StatusCreated, "PUT"+policy,
+			rig.JSON{"pattern": "^" + w.Queue("retry"), "apply-to": "queues", "definition": rig.JSON{"message-ttl": 50}})
+		return func() { w.Rabbit.Management().Call(w.t, http.StatusNoContent, "DELETE"+policy, nil) }
+	}}
 	// One more copy of each message comes at once, and another when it is stale.
 	doubleMessages = fault{"messages doubled", broker, 0, func(w *world) func() {
 		bodies := w.peek(5)
@@ -90,12 +97,10 @@ func TestQueuesPurged(t *testing.T) {
 	w.suffer(0, purgeQueues)
 
 	// The delivery queue holds something only while nobody reads it.
-	restarts := []func(){w.terminate(w.consumers[0]), w.terminate(w.consumers[1])}
+	restart := w.terminate(w.consumers...)
 	rig.Eventually(t, "messages wait", func() bool { return w.Rabbit.Depth(t, w.Queue("deliver")) >= 20 })
 	purgeQueues.strike(w)
-	for _, restart := range restarts {
-		restart()
-	}
+	restart()
 	w.awaitRecovery()
 	w.verify()
 }

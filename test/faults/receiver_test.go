@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -66,13 +67,17 @@ type receiver struct {
 	ledger  *ledger
 	holding atomic.Bool
 	held    atomic.Int64
+	// gentle is set until the last bystander has arrived; see withoutSetback.
+	gentle atomic.Bool
+	// secrets has the signing secret of each tenant.
+	secrets sync.Map
 }
 
 func newReceiver(t *testing.T, l *ledger) *receiver {
 	r := &receiver{ledger: l}
 	for range 3 {
 		server := rig.NewReceiver(t)
-		server.Answer(r.answer)
+		server.AnswerAndForget(r.answer)
 		r.hosts = append(r.hosts, server.URL)
 	}
 	return r
@@ -94,7 +99,7 @@ func (r *receiver) answer(w http.ResponseWriter, request rig.Request) {
 		}
 		r.held.Add(-1)
 	}
-	if r.ledger.isWatching() {
+	if r.gentle.Load() {
 		f = f.withoutSetback()
 	}
 	status := f.status(attempt)
@@ -103,12 +108,21 @@ func (r *receiver) answer(w http.ResponseWriter, request rig.Request) {
 	}
 	r.ledger.arrive(hook, arrival{
 		id: request.ID, attempt: attempt, status: status, payload: request.Payload,
-		signed: request.Verify(rig.Secret) == nil, began: request.At, ended: time.Now(),
+		signed: r.authentic(hook, request), began: request.At, ended: time.Now(),
 	})
 	if status == hangUp {
 		panic(http.ErrAbortHandler)
 	}
 	w.WriteHeader(status)
+}
+
+func (r *receiver) authentic(hook webhook, request rig.Request) bool {
+	secret := rig.Secret
+	if ofTenant, ok := r.secrets.Load(strings.Split(request.URL.Path, "/")[1]); ok {
+		secret = ofTenant.(string)
+	}
+	hasToken := request.Header.Get("Authorization") == "Bearer "+accessToken
+	return request.Verify(secret) == nil && hasToken == hook.goesTo(oauthPath)
 }
 
 // hold keeps requests unanswered, and returns once several are: a fault struck now is sure to hit some in flight.

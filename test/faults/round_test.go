@@ -8,17 +8,19 @@ import (
 // quickFaults need no server to boot and no time-out to run out.
 var quickFaults = []fault{
 	killConsumer, restartConsumer, freezeConsumer, killProducer, restartProducer, freezeProducer,
-	cutDatabase, strandConsumers, lockRows, lockTables,
-	cutBroker, purgeQueues, deleteDeliver, deleteRetry, publishJunk, doubleMessages,
+	killScripts, failTokenServer, cutDatabase, strandConsumers, lockRows, lockTables, leaveTransactionOpen,
+	cutBroker, purgeQueues, deleteDeliver, deleteRetry, publishJunk, doubleMessages, shortenTTL,
 }
 
 func TestRandomFaults(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sharedStack(t))
 	w.spawn("producer", "producer", "consumer", "consumer", "consumer")
-	w.startLoad(2 * lightLoad)
-	w.sufferAtRandom(w.deal(8, quickFaults))
-	w.verify()
+	w.startLoadWithTenants(2*lightLoad, 1)
+	for _, faults := range pairUp(w.deal(8, quickFaults)) {
+		w.suffer(w.aWhile(), faults...)
+	}
+	w.verify().requireEveryFeature(t)
 }
 
 // deal draws from one shuffled deck after another, so that no fault is left out by chance.
@@ -31,17 +33,21 @@ func (w *world) deal(n int, deck []fault) (hand []fault) {
 	return hand[:n]
 }
 
-// sufferAtRandom strikes the faults in order, two at once where they can overlap, for up to a lease and a half.
-// It gives the time that each recovery took.
-func (w *world) sufferAtRandom(faults []fault) (recoveries []time.Duration) {
-	w.t.Helper()
-	for len(faults) > 0 {
-		n := 1
-		if len(faults) > 1 && faults[0].overlaps(faults[1]) {
-			n = 2
+// pairUp gives the faults in order, two at once where they can overlap.
+func pairUp(hand []fault) (blows [][]fault) {
+	for len(hand) > 0 {
+		blow := hand[:1]
+		if len(hand) > 1 && hand[0].overlaps(hand[1]) {
+			blow = hand[:2]
+		} else if len(hand) > 1 && hand[1].overlaps(hand[0]) {
+			blow = []fault{hand[1], hand[0]}
 		}
-		lasting := time.Duration(w.dice.Int64N(int64(lease * 3 / 2))).Round(100 * time.Millisecond)
-		recoveries, faults = append(recoveries, w.suffer(lasting, faults[:n]...)), faults[n:]
+		blows, hand = append(blows, blow), hand[len(blow):]
 	}
-	return recoveries
+	return blows
+}
+
+// aWhile is how long a fault lasts: up to a lease and a half.
+func (w *world) aWhile() time.Duration {
+	return time.Duration(w.dice.Int64N(int64(lease * 3 / 2))).Round(100 * time.Millisecond)
 }

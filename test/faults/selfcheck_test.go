@@ -63,34 +63,82 @@ func TestTheAuditNamesEachKindOfFault(t *testing.T) {
 			again(l, time.Minute)
 		}, nil},
 		"repeat of what was done long before a fault and a stall": {func(l *ledger, _ map[webhook][]row) {
-			l.stalls = []stall{{start.Add(10 * time.Second), start.Add(20 * time.Second)}}
+			l.stalls = []span{{start.Add(10 * time.Second), start.Add(20 * time.Second)}}
 			l.excuse(blow{at: start.Add(10 * time.Second)})
 			again(l, time.Minute)
 		}, []string{"repeated"}},
+		"repeat of a result that was kept for the database until a fault": {func(l *ledger, _ map[webhook][]row) {
+			l.noteUnwritable(span{start, start.Add(10 * time.Second)})
+			l.excuse(blow{at: start.Add(11 * time.Second)})
+			again(l, time.Minute)
+		}, nil},
+		"repeat of a result that was kept for the database, with no other fault": {func(l *ledger, _ map[webhook][]row) {
+			l.noteUnwritable(span{start, start.Add(10 * time.Second)})
+			again(l, time.Minute)
+		}, []string{"repeated"}},
+		"repeat of a result that was written before the database's fault": {func(l *ledger, _ map[webhook][]row) {
+			l.noteUnwritable(span{start.Add(5 * time.Second), start.Add(10 * time.Second)})
+			l.excuse(blow{at: start.Add(11 * time.Second)})
+			again(l, time.Minute)
+		}, []string{"repeated"}},
+		"sent to another tenant's endpoint": {func(l *ledger, _ map[webhook][]row) {
+			l.arrive(webhook{first.serial, "/acme/plain"}, l.arrivals[first][0])
+		}, []string{"stranger"}},
 		"bystander held up":             {func(l *ledger, _ map[webhook][]row) { watch(l, first, time.Minute) }, []string{"waited"}},
 		"bystander held up as promised": {func(l *ledger, _ map[webhook][]row) { watch(l, first, longestWait) }, nil},
 		"held up behind its key":        {func(l *ledger, _ map[webhook][]row) { watch(l, second, time.Minute) }, nil},
 		"held up by a lock on its own row": {func(l *ledger, _ map[webhook][]row) {
 			watch(l, first, time.Minute)
-			l.noteLocked(first.serial)
+			l.noteBlocked(first.serial)
 		}, nil},
 		"bystander held up in a stall": {func(l *ledger, _ map[webhook][]row) {
 			watch(l, first, time.Minute)
-			l.stalls = []stall{{start.Add(-20 * time.Second), start.Add(-10 * time.Second)}}
+			l.stalls = []span{{start.Add(-20 * time.Second), start.Add(-10 * time.Second)}}
 		}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l, table := newLedger(), map[webhook][]row{}
 			for _, w := range []webhook{first, second} {
 				e := l.enter(entry{key: "k", urls: []string{w.url}, verdict: accepted}, sqlPayload)
-				at := start.Add(time.Duration(w.serial) * time.Second)
-				l.arrive(w, arrival{id: w.String(), attempt: 1, status: http.StatusOK, payload: e.payload, signed: true, began: at, ended: at})
-				table[w] = []row{{status: "completed", attempts: 1, log: []logged{{number: 1, status: http.StatusOK, counted: true}}}}
+				table[w] = deliver(l, w, e.payload, start.Add(time.Duration(w.serial)*time.Second))
 			}
 			test.spoil(l, table)
 			require.Equal(t, test.want, kinds(l.audit(table)))
 		})
 	}
+}
+
+func TestTheAuditWantsTheScriptsResultAndTheNewestOfABurst(t *testing.T) {
+	const merged = ""
+	for name, test := range map[string]struct {
+		url    string
+		bodies []string
+		want   []string
+	}{
+		"the script's result":         {scriptedPath, []string{`{"n":0,"twice":0}`, `{"n":1,"twice":2}`}, nil},
+		"the script left out":         {scriptedPath, []string{`{"n": 0}`}, []string{"altered"}},
+		"merged into the newest":      {debouncedPath, []string{merged, merged, `{"n": 2}`}, nil},
+		"merged into an older one":    {debouncedPath, []string{merged, `{"n": 1}`, merged}, []string{"lost"}},
+		"merged though not debounced": {barePath, []string{merged, `{"n": 1}`}, []string{"lost"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, table := newLedger(), map[webhook][]row{}
+			for _, body := range test.bodies {
+				w := webhook{l.enter(entry{key: "k", urls: []string{test.url}, verdict: accepted}, sqlPayload).serial, test.url}
+				table[w] = []row{{status: "completed", reason: "merged"}}
+				if body != merged {
+					table[w] = deliver(l, w, body, time.Now())
+				}
+			}
+			require.Equal(t, test.want, kinds(l.audit(table)))
+		})
+	}
+}
+
+// deliver has the webhook arrive at its first attempt, and gives the row that says so.
+func deliver(l *ledger, w webhook, body string, at time.Time) []row {
+	l.arrive(w, arrival{id: w.String(), attempt: 1, status: http.StatusOK, payload: body, signed: true, began: at, ended: at})
+	return []row{{status: "completed", attempts: 1, log: []logged{{number: 1, status: http.StatusOK, counted: true}}}}
 }
 
 func kinds(r report) (all []string) {

@@ -40,7 +40,7 @@ func (w *world) useHTTP2(n int) {
 	require.NoError(w.t, os.WriteFile(w.Settings["CA_FILE"], authority, 0o600))
 	for i := range n {
 		server := rig.NewTLSReceiver(w.t, &tls.Config{Certificates: lender.TLS.Certificates, NextProtos: []string{"h2"}})
-		server.Answer(w.receiver.answer)
+		server.AnswerAndForget(w.receiver.answer)
 		way := newLink(w.t, strings.TrimPrefix(server.URL, "https://"))
 		w.receiver.hosts[i], w.toReceivers = "https://"+way.Listen, append(w.toReceivers, way)
 	}
@@ -65,7 +65,7 @@ func TestSilentHTTP2ConnectionsToReceiversAreReplaced(t *testing.T) {
 	w := newWorld(t, sharedStack(t))
 	w.useHTTP2(len(w.receiver.hosts))
 	w.spawn("producer", "consumer", "consumer")
-	w.startLoad(lightLoad)
+	w.startLoad()
 	w.suffer(0, forgetReceiverConnections)
 	w.verify()
 }

@@ -7,12 +7,12 @@ import (
 	"time"
 )
 
+type span struct{ from, to time.Time }
+
 // A stall is a time in which the machine starved its processes. To the engine that is a freeze like any other,
 // and may repeat what is in flight. It is measured apart from the engine, which therefore cannot hide behind one.
-type stall struct{ from, to time.Time }
-
 var (
-	stalls   []stall
+	stalls   []span
 	stallsMu sync.Mutex
 )
 
@@ -23,23 +23,23 @@ func watchForStalls() {
 		time.Sleep(100 * time.Millisecond)
 		if _ = exec.Command("true").Run(); time.Since(began) > 500*time.Millisecond {
 			stallsMu.Lock()
-			stalls = append(stalls, stall{began, time.Now()})
+			stalls = append(stalls, span{began, time.Now()})
 			stallsMu.Unlock()
 		}
 	}
 }
 
-func stallsSoFar() []stall {
+func stallsSoFar() []span {
 	stallsMu.Lock()
 	defer stallsMu.Unlock()
 	return slices.Clone(stalls)
 }
 
 // stalled says whether the request was in flight during a stall.
-func stalled(a arrival, stalls []stall) bool {
-	return stalledBetween(a.began.Add(-margin), a.ended.Add(lease), stalls)
+func stalled(a arrival, stalls []span) bool {
+	return anyBetween(a.began.Add(-margin), a.ended.Add(lease), stalls)
 }
 
-func stalledBetween(from, to time.Time, stalls []stall) bool {
-	return slices.ContainsFunc(stalls, func(s stall) bool { return s.to.After(from) && s.from.Before(to) })
+func anyBetween(from, to time.Time, spans []span) bool {
+	return slices.ContainsFunc(spans, func(s span) bool { return s.to.After(from) && s.from.Before(to) })
 }

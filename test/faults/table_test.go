@@ -19,11 +19,7 @@ func (w *world) verify() report {
 	w.t.Helper()
 	r := w.audit()
 	if len(r.findings) > 0 {
-		var sample []string
-		for part := range slices.Chunk(r.findings, len(r.findings)/15+1) {
-			sample = append(sample, part[0])
-		}
-		w.t.Fatalf("%d findings with HQ_SEED=%d, among them:\n%s", len(r.findings), seed, strings.Join(sample, "\n"))
+		w.t.Fatalf("%d findings with HQ_SEED=%d, among them:\n%s", len(r.findings), seed, sample(r.findings))
 	}
 	require.Positive(w.t, r.completed)
 	w.t.Logf("%d completed, %d failed, %d requests, %d repeats, and %d more in stalls", r.completed, r.failed, r.requests, r.repeats, r.inStalls)
@@ -31,6 +27,14 @@ func (w *world) verify() report {
 		w.t.Logf("the longest wait of %d bystanders was %s", r.bystanders, r.longestWait.Round(time.Millisecond))
 	}
 	return r
+}
+
+func sample(findings []string) string {
+	var some []string
+	for part := range slices.Chunk(findings, len(findings)/15+1) {
+		some = append(some, part[0])
+	}
+	return strings.Join(some, "\n")
 }
 
 // audit stops the load, waits for the table to come to rest, and stops the engine, so that nothing more can arrive.
@@ -42,8 +46,12 @@ func (w *world) audit() report {
 	for _, n := range w.nodes() {
 		require.NoError(w.t, n.Stop())
 	}
+	return w.auditNewRows()
+}
+
+func (w *world) auditNewRows() report {
 	w.ledger.stalls = stallsSoFar()
-	return w.ledger.audit(w.readTable())
+	return w.ledger.audit(w.readNewRows())
 }
 
 // awaitRest waits for as long as rows keep ending, so that it tells a stuck row from a slow machine.
@@ -69,8 +77,15 @@ func (w *world) awaitRest() {
 
 // hasten brings each last attempt forward by SQL, as an operator can. It touches a row once, so it frees none that is stuck.
 func (w *world) hasten() {
+	began := time.Now()
+	if began.Before(w.nextHasten) {
+		return
+	}
 	const inLastWait = "status = 'pending' AND attempts = ?"
-	for _, id := range w.Strings(w.t, "SELECT id FROM wp_webhook_queue WHERE "+inLastWait, maxAttempts-1) {
+	ids := w.Strings(w.t, "SELECT id FROM wp_webhook_queue WHERE "+inLastWait, maxAttempts-1)
+	// The query reads the whole backlog, and must leave the database to the engine.
+	w.nextHasten = began.Add(10 * time.Since(began))
+	for _, id := range ids {
 		if seen, known := w.lastWaits[id]; !known {
 			w.lastWaits[id] = time.Now()
 		} else if !seen.IsZero() && time.Since(seen) > shortestDelay {
@@ -83,9 +98,11 @@ func (w *world) hasten() {
 	}
 }
 
-func (w *world) readTable() map[webhook][]row {
+func (w *world) readNewRows() map[webhook][]row {
 	logs := map[int64][]logged{}
-	w.each("SELECT queue_id, number, COALESCE(status_code, 0), kind, counted FROM wp_webhook_attempts ORDER BY number", func(rows *sql.Rows) error {
+	const selectAttempts = `SELECT queue_id, number, COALESCE(status_code, 0), kind, counted
+		FROM wp_webhook_attempts WHERE queue_id > ? ORDER BY number`
+	w.each(selectAttempts, w.lastAudited, func(rows *sql.Rows) error {
 		var id int64
 		var line logged
 		err := rows.Scan(&id, &line.number, &line.status, &line.kind, &line.counted)
@@ -93,11 +110,13 @@ func (w *world) readTable() map[webhook][]row {
 		return err
 	})
 	table := map[webhook][]row{}
-	w.each("SELECT id, url, payload, status, COALESCE(reason, ''), attempts FROM wp_webhook_queue WHERE url <> '"+historyURL+"'", func(rows *sql.Rows) error {
+	const selectRows = `SELECT id, url, payload, status, COALESCE(reason, ''), attempts
+		FROM wp_webhook_queue WHERE id > ? AND url <> '` + historyURL + "'"
+	w.each(selectRows, w.lastAudited, func(rows *sql.Rows) error {
 		var r row
 		var url, payload string
 		err := rows.Scan(&r.id, &url, &payload, &r.status, &r.reason, &r.attempts)
-		r.log = logs[r.id]
+		r.log, w.lastAudited = logs[r.id], max(w.lastAudited, r.id)
 		hook := webhook{serialOf(payload), url}
 		table[hook] = append(table[hook], r)
 		return err
@@ -105,8 +124,8 @@ func (w *world) readTable() map[webhook][]row {
 	return table
 }
 
-func (w *world) each(query string, scan func(*sql.Rows) error) {
-	rows, err := w.DB.Query(query)
+func (w *world) each(query string, after int64, scan func(*sql.Rows) error) {
+	rows, err := w.DB.Query(query, after)
 	require.NoError(w.t, err)
 	defer rows.Close()
 	for rows.Next() {

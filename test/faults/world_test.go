@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -40,12 +41,18 @@ type world struct {
 	producersToDatabase, consumersToDatabase, toBroker *link
 	toReceivers                                        []*link
 
+	// tokenServer is started by startLoadWithTenants.
+	tokenServer *rig.Receiver
+
 	dice     *rand.Rand
 	stopLoad func()
 	// The load's lanes share publishing, so locking it pauses the load.
 	publishing sync.RWMutex
 	// lastWaits says when hasten first saw each row in its last delay. The time is zero once it has cut that short.
-	lastWaits map[string]time.Time
+	lastWaits  map[string]time.Time
+	nextHasten time.Time
+	// lastAudited is the id of the newest row that an audit has seen.
+	lastAudited int64
 }
 
 // A node is a place for a process: a restart keeps its role, settings and addresses.
@@ -76,7 +83,7 @@ func busyWorld(t *testing.T, stack rig.Stack, more ...rig.Settings) *world {
 	} else {
 		w.spawn("producer", "consumer", "consumer")
 	}
-	w.startLoad(lightLoad)
+	w.startLoad()
 	return w
 }
 
@@ -107,25 +114,31 @@ func (w *world) oneOf(nodes []*node) *node { return nodes[w.dice.IntN(len(nodes)
 
 func (w *world) nodes() []*node { return slices.Compact(slices.Concat(w.producers, w.consumers)) }
 
-// startLoad registers the endpoints, and returns once every consumer is at work.
-func (w *world) startLoad(perSecond int) {
+// startLoad registers the endpoints, starts a light load, and returns once every consumer is at work.
+func (w *world) startLoad() {
 	w.t.Helper()
-	w.publish(w.subscribe(), perSecond)
+	w.publish(w.subscribe(), lightLoad)
 	w.awaitRecovery()
 }
 
 func (w *world) subscribe() load {
 	w.t.Helper()
-	l := load{ledger: w.ledger, hosts: w.receiver.hosts, db: w.impatientDB()}
+	l := load{ledger: w.ledger, hosts: w.receiver.hosts, db: w.impatientDB(), bulk: 1}
 	for _, producer := range w.producers {
 		require.NoError(w.t, producer.AwaitReady())
 		l.apis = append(l.apis, producer.Client)
 	}
-	for n, eventType := range subscriptions {
-		l.apis[0].Call(w.t, http.StatusCreated, "POST /v1/endpoints",
-			rig.JSON{"url": endpointURL(l.hosts, n), "event_types": []string{eventType}, "secret": rig.Secret})
-	}
+	w.createEndpoints(l, rig.Secret)
 	return l
+}
+
+func (w *world) createEndpoints(l load, secret string) {
+	w.t.Helper()
+	for n, url := range l.endpointURLs() {
+		endpoint := rig.JSON{"url": url, "event_types": subscriptions[n : n+1], "secret": secret}
+		maps.Copy(endpoint, w.rulesOf(endpointPaths[l.tenant][n]))
+		l.apis[0].Call(w.t, http.StatusCreated, "POST /v1/endpoints", endpoint)
+	}
 }
 
 func (w *world) publish(l load, perSecond int) {
@@ -153,19 +166,32 @@ func (w *world) impatientDB() *sql.DB {
 // awaitRecovery waits until each consumer delivers anew, so that a healthy one cannot hide one that is stuck.
 func (w *world) awaitRecovery() {
 	w.t.Helper()
-	var before []int
-	for _, consumer := range w.consumers {
-		before = append(before, consumer.delivered())
-	}
+	logs := logsFromNow(w.consumers)
 	for i, consumer := range w.consumers {
 		rig.Eventually(w.t, fmt.Sprintf("%s %d delivers again", consumer.Role, consumer.PID()), func() bool {
 			w.requireRunning()
-			return consumer.delivered() >= before[i]+5
+			return strings.Count(logs[i](), `"msg":"delivered"`) >= 5
 		})
 	}
 }
 
-func (n *node) delivered() int { return strings.Count(n.Log(), `"msg":"delivered"`) }
+func logsFromNow(nodes []*node) (logs []func() string) {
+	for _, n := range nodes {
+		logs = append(logs, n.LogFromNow())
+	}
+	return logs
+}
+
+// expectInLog gives a function that waits until a process has logged the words anew. That shows that a fault has hit.
+func (w *world) expectInLog(words string) (await func()) {
+	logs := logsFromNow(w.nodes())
+	return func() {
+		w.t.Helper()
+		rig.Eventually(w.t, "a process logs: "+words, func() bool {
+			return slices.ContainsFunc(logs, func(log func() string) bool { return strings.Contains(log(), words) })
+		})
+	}
+}
 
 func (w *world) requireRunning() {
 	w.t.Helper()

@@ -33,15 +33,15 @@ func roleCommands() []*cobra.Command {
 With no settings, it stores the webhooks in the folder ./hookqueue-data.
 Set HOOKQUEUE_DATABASE_URL to use MySQL, and HOOKQUEUE_AMQP_URL to use RabbitMQ.`,
 			Example: `  hookqueue serve
-  HOOKQUEUE_DATABASE_URL=mysql://user:password@localhost/wordpress hookqueue serve`,
+  HOOKQUEUE_DATABASE_URL_FILE=/etc/hookqueue/database-url hookqueue serve`,
 		}),
 		roleCommand(producerRole, &cobra.Command{
 			Short:   "Serve the API and the dashboard, and pass due webhooks to RabbitMQ",
-			Example: "  HOOKQUEUE_AMQP_URL=amqp://user:password@localhost:5672/ hookqueue producer",
+			Example: "  HOOKQUEUE_AMQP_URL_FILE=/etc/hookqueue/amqp-url hookqueue producer",
 		}),
 		roleCommand(consumerRole, &cobra.Command{
 			Short:   "Take webhooks from RabbitMQ and send them; you can run several",
-			Example: "  HOOKQUEUE_AMQP_URL=amqp://user:password@localhost:5672/ hookqueue consumer",
+			Example: "  HOOKQUEUE_AMQP_URL_FILE=/etc/hookqueue/amqp-url hookqueue consumer",
 		}),
 	}
 }

@@ -40,7 +40,7 @@ func TestAnEndpointFromItsCreationToItsDeletion(t *testing.T) {
 	b.fill("description", "Warehouse")
 	b.fill("rate_limit", "50.5")
 	b.follow("Save")
-	require.Regexp(t, `(?s)order\.\* user\.created.*9007199254740993.*50\.5 a second`, b.text("dl"))
+	require.Regexp(t, `(?s)order\.\* user\.created.*9007199254740993.*50\.5 per second`, b.text("dl"))
 
 	b.press("Rotate…")
 	eval[bool](b, `!!(document.querySelector("#rotate form").onsubmit = event => setTimeout(() => event.target.requestSubmit()))`)

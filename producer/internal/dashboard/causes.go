@@ -12,7 +12,7 @@ var causes = map[webhook.Cause]verdict{
 		Tone: "warn", Label: "cancelled, but delivered", Headline: "Cancelled too late: it was delivered",
 		Detail: "Its request had already left, and the receiver accepted it.",
 	},
-	webhook.Marked: verdict{
+	webhook.Marked: {
 		Tone: "info", Label: "by another program", Headline: "Marked as delivered",
 		Detail: "Another program set its status to completed. This service recorded no successful attempt.",
 	},
@@ -24,7 +24,7 @@ var causes = map[webhook.Cause]verdict{
 		Tone: "warn", Label: "cancelled in flight", Headline: "Cancelled, but its request had already left",
 		Detail: "The receiver may still accept it. Its response will appear here.",
 	},
-	webhook.EndpointPaused: verdict{
+	webhook.EndpointPaused: {
 		Tone: "warn", Label: "endpoint paused", Headline: "Waiting: its endpoint is paused",
 		Detail: "It uses no attempts while it waits.",
 	},
@@ -52,15 +52,15 @@ var causes = map[webhook.Cause]verdict{
 		Tone: "warn", Label: "next attempt", Headline: "Not delivered yet: next attempt",
 		Detail: "The receiver asked for this wait, with `Retry-After`.",
 	},
-	webhook.Backoff: verdict{
+	webhook.Backoff: {
 		Tone: "warn", Label: "next attempt", Headline: "Not delivered yet: next attempt",
 		Detail: "It will be retried automatically, following the retry schedule.",
 	},
-	webhook.Scheduled: verdict{
+	webhook.Scheduled: {
 		Tone: "info", Label: "first attempt", Headline: "Scheduled: first attempt",
 		Detail: "It was published to be sent later.",
 	},
-	webhook.InLine: verdict{
+	webhook.InLine: {
 		Tone: "info", Label: "waits for its turn", Headline: "Waiting for its turn",
 		Detail: "It will be sent when the older webhooks with the same ordering key have finished.",
 	},

@@ -120,6 +120,18 @@ func (b *blog) awaitArrival(start time.Time, got *timings) error {
 	}
 }
 
+// dropArrivals waits until no more webhooks arrive, and forgets those that did.
+func (b *blog) dropArrivals() {
+	const quiet = 400 * time.Millisecond // two of the engine's polls
+	for {
+		select {
+		case <-b.arrivals:
+		case <-time.After(quiet):
+			return
+		}
+	}
+}
+
 func post(client rig.Client, path string, body rig.JSON) (id int, err error) {
 	answer, err := client.Do("POST "+path, body)
 	if err != nil {

@@ -45,6 +45,8 @@ func (s setup) timeOrders(core *wp.Core, ownTables bool) (times map[bool][]time.
 	if _, err := b.site.PHP(fmt.Sprintf(useEverything, b.receiver.URL)); err != nil {
 		return nil, got, err
 	}
+	b.dropArrivals() // WooCommerce has just published its pages.
+
 	const warmUp = 3
 	for n := range warmUp + *orders {
 		if n <= warmUp {

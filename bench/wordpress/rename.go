@@ -108,12 +108,6 @@ func (t tag) cutSweepShort() error {
 	if _, err := t.db.Exec("DELETE FROM wp_hookqueue_sweeps"); err != nil {
 		return err
 	}
-	const quiet = 400 * time.Millisecond // two of the engine's polls
-	for {
-		select {
-		case <-t.arrivals:
-		case <-time.After(quiet):
-			return nil
-		}
-	}
+	t.dropArrivals()
+	return nil
 }

@@ -61,7 +61,7 @@ func secretOf(ctx context.Context, cfg config.Config, tenant string) (string, er
 	case err != nil:
 		return "", err
 	case t.Credentials == nil:
-		return "", &config.Error{Setting: "ENCRYPTION_KEY", Problem: errors.New("must be the key that encrypted this tenant's secret")}
+		return "", store.ErrWrongKey
 	default:
 		return t.Credentials.Secret, nil
 	}

@@ -81,10 +81,6 @@ var (
 	}
 )
 
-var errUnreadableSecret = &config.Error{
-	Setting: "ENCRYPTION_KEY", Problem: errors.New("must be the key that encrypted this secret"),
-}
-
 // showError is the one place where an error becomes a page.
 func (d *dashboard) showError(v *visit, err error) {
 	if errors.Is(err, errNotLoggedIn) {

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"time"
 
+	"github.com/hookqueue/hookqueue/shared/store"
 	"github.com/hookqueue/hookqueue/shared/webhook"
 )
 
@@ -66,7 +67,7 @@ func (d *dashboard) tenantSecretCard(v *visit, reveal bool) (secretCard, error) 
 	case err != nil:
 		return secretCard{}, err
 	case t.Credentials == nil && reveal:
-		return secretCard{}, errUnreadableSecret
+		return secretCard{}, store.ErrWrongKey
 	case t.Credentials == nil:
 		return secretCard{}, nil
 	}

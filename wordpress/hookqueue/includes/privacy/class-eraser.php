@@ -43,7 +43,10 @@ final class Eraser {
 			$kept[] = __( 'Webhooks on the site were not erased.', 'hookqueue' ) . ' ' . $failure->getMessage();
 		}
 		try {
-			$done = ! Settings::is_set_up() || ( new Progress( 'erase', $email ) )->advance( $page, $person->filters(), fn( array $filter ): ?string => $this->erase_in_engine( $filter ) );
+			if ( Settings::is_set_up() ) {
+				$erase = fn( array $filter ): ?string => $this->erase_in_engine( $filter );
+				$done  = ( new Progress( 'erase', $email ) )->advance( $page, $person->filters(), $erase );
+			}
 		} catch ( Failure $failure ) {
 			$kept[] = __( 'The engine may still have this person’s webhooks and events. Correct the cause, and erase again.', 'hookqueue' ) . ' ' . $this->cause( $failure );
 		}

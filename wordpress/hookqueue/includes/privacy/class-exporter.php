@@ -40,7 +40,10 @@ final class Exporter {
 			$this->add( "site-$number", $found['place'], array(), $found['payload'] );
 		}
 		try {
-			$done = ! Settings::is_set_up() || ( new Progress( 'export', $email ) )->advance( $page, $this->requests( $person ), fn( array $request ): ?string => $this->read( $request ) );
+			if ( Settings::is_set_up() ) {
+				$read = fn( array $request ): ?string => $this->read( $request );
+				$done = ( new Progress( 'export', $email ) )->advance( $page, $this->requests( $person ), $read );
+			}
 		} catch ( Failure $failure ) {
 			$this->add( 'incomplete', __( 'The webhook engine', 'hookqueue' ), array( __( 'This export is incomplete', 'hookqueue' ) => $this->cause( $failure ) ), null );
 		}
@@ -79,7 +82,8 @@ final class Exporter {
 				$facts[ __( 'Receiver', 'hookqueue' ) ] = (string) wp_parse_url( Mask::origin( $item['url'] ), PHP_URL_HOST );
 				$facts[ __( 'Status', 'hookqueue' ) ]   = Labels::state( ( new Verdict( $item ) )->state );
 			}
-			$this->add( "$list-{$item['id']}", 'webhooks' === $list ? __( 'The engine’s webhooks', 'hookqueue' ) : __( 'The engine’s events', 'hookqueue' ), $facts, $payload );
+			$place = 'webhooks' === $list ? __( 'The engine’s webhooks', 'hookqueue' ) : __( 'The engine’s events', 'hookqueue' );
+			$this->add( "$list-{$item['id']}", $place, $facts, $payload );
 		}
 		return $page['next_cursor'];
 	}

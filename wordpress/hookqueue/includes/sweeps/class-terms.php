@@ -32,7 +32,9 @@ final class Terms extends Dependency {
 
 		$moved = $this->with_descendants( $this->with_new_path( $before ), "SELECT term_id FROM $wpdb->term_taxonomy WHERE parent IN" );
 		// The URL of a post that has no category holds the default one.
-		if ( in_array( (int) get_option( 'default_category' ), $moved, true ) && false !== strpos( (string) get_option( 'permalink_structure' ), '%category%' ) ) {
+		$default_has_moved  = in_array( (int) get_option( 'default_category' ), $moved, true );
+		$urls_have_category = false !== strpos( (string) get_option( 'permalink_structure' ), '%category%' );
+		if ( $default_has_moved && $urls_have_category ) {
 			return "SELECT ID FROM $wpdb->posts WHERE post_type <> 'revision'";
 		}
 		$terms = Sql::ids( "SELECT term_taxonomy_id FROM $wpdb->term_taxonomy WHERE term_id IN " . Sql::in( array_merge( array_keys( $before ), $moved ) ) );

@@ -39,7 +39,7 @@ func (s *site) awaitProbes(t *testing.T, n int) (rows []string) {
 }
 
 func TestADestinationThatIsDownIsProbedAndThenGetsItsBacklog(t *testing.T) {
-	on(t, everyPart, func(t *testing.T, s *site) {
+	on(t, everyStack, func(t *testing.T, s *site) {
 		receiver := rig.NewReceiver(t, 503)
 		s.startCluster(t, settings{"RETRY_DELAYS": "1s,1h,1h"}).insertMany(t, 500, receiver.URL)
 

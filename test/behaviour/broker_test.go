@@ -91,7 +91,7 @@ func TestADoubledMessageMakesOneRequest(t *testing.T) {
 }
 
 func TestAMessageNamesItsRowAndNothingSecret(t *testing.T) {
-	on(t, oneBroker, func(t *testing.T, s *site) {
+	on(t, brokers, func(t *testing.T, s *site) {
 		address := strings.TrimPrefix(rig.NewReceiver(t).URL, "http://")
 		id := s.startRoles(t, []string{"producer"}).send(t, "http://user:hush@"+address+"/hush?hush",
 			object{"payload": "hush", "headers": object{"X-Key": "hush"}})
@@ -150,7 +150,7 @@ func TestDefinitionsLoadAtBootAndTheEngineRunsOnThem(t *testing.T) {
 }
 
 func TestAConsumerLeavesTheTablesToAProducer(t *testing.T) {
-	on(t, oneBroker, func(t *testing.T, s *site) {
+	on(t, brokers, func(t *testing.T, s *site) {
 		consumer := s.Spawn(t, "consumer")
 		rig.Eventually(t, "the consumer says that it is not ready", func() bool {
 			answer, _ := consumer.Monitor.Do("GET /readyz", nil)
@@ -165,7 +165,7 @@ func TestAConsumerLeavesTheTablesToAProducer(t *testing.T) {
 }
 
 func TestServeUsesTheFirstBrokerThatAnswers(t *testing.T) {
-	on(t, oneBroker, func(t *testing.T, s *site) {
+	on(t, brokers, func(t *testing.T, s *site) {
 		s.startRoles(t, []string{"serve"}, settings{"AMQP_URL": "amqp://" + rig.FreeAddr() + "/, " + s.Rabbit.URL()})
 
 		s.AwaitWebhook(t, s.send(t, rig.NewReceiver(t, 500).URL), "pending", 1)

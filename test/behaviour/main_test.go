@@ -30,7 +30,6 @@ var (
 	everyStore = []string{embedded, mariadb, rabbit4}
 	everyMySQL = []string{mariadb, rabbit4}
 	brokers    = []string{rabbit3, rabbit4}
-	oneBroker  = []string{rabbit3} // for what needs RabbitMQ, but depends neither on its version nor on the store
 
 	chosen = strings.Split(cmp.Or(os.Getenv("HQ_STACKS"), strings.Join(everyStack, ",")), ",")
 )

@@ -93,7 +93,7 @@ func TestTheOverviewShowsTheBacklogAndWhoWorksOnIt(t *testing.T) {
 func eventType(r rig.Request) string { return r.Header.Get("hookqueue-event-type") }
 
 func TestAnOutageIsAnnouncedOnceToThoseWhoAsk(t *testing.T) {
-	on(t, everyPart, func(t *testing.T, s *site) {
+	on(t, everyStack, func(t *testing.T, s *site) {
 		operator, everything, flaky := rig.NewReceiver(t), rig.NewReceiver(t), rig.NewReceiver(t, 503)
 		s.startCluster(t, settings{"RETRY_DELAYS": "500ms,1h,1h"}).subscribe(t, everything.URL, object{"event_types": []string{"*"}})
 		subscriber := s.subscribe(t, operator.URL, object{"event_types": []string{"hookqueue.*"}})

@@ -26,7 +26,7 @@ func writeFile(t *testing.T, content string) string {
 }
 
 func TestEachSecretCanComeFromAFile(t *testing.T) {
-	on(t, oneBroker, func(t *testing.T, s *site) {
+	on(t, brokers, func(t *testing.T, s *site) {
 		s.Settings["ENCRYPTION_KEY"] = encryptionKey
 		files := settings{}
 		for _, name := range []string{"DATABASE_URL", "AMQP_URL", "API_TOKEN", "SIGNING_SECRET", "ENCRYPTION_KEY"} {

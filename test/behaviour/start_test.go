@@ -100,7 +100,7 @@ func TestVariablesWithoutThePrefixAreNotSettings(t *testing.T) {
 }
 
 func TestAProducerIsReadyAndAcceptsWithNoBroker(t *testing.T) {
-	on(t, oneBroker, func(t *testing.T, s *site) {
+	on(t, brokers, func(t *testing.T, s *site) {
 		id := s.startRoles(t, []string{"producer"}, settings{"AMQP_URL": "amqp://" + rig.FreeAddr() + "/"}).send(t, rig.NewReceiver(t).URL)
 		s.stop(t)
 

@@ -96,17 +96,20 @@ func (s *Store) CutBackoff(ctx context.Context, ids []int64) error {
 var (
 	selectBackingOff = define("selectBackingOff", `
 	SELECT id FROM {queue} {by_due}
-	WHERE status = 'pending' AND parked = 0 AND destination = :destination AND {backing_off} AND id NOT IN (:aside) LIMIT :limit`)
+	WHERE status = 'pending' AND parked = 0 AND destination = :destination AND {backing_off} AND not_before <= :due
+		AND id NOT IN (:aside) LIMIT :limit`)
 
 	endVisitIfUp = define("endVisitIfUp", `
 	UPDATE {destinations} SET visit_at = 0 WHERE id IN (:ids) AND visit_at = :due AND down_since = 0`)
 )
 
 // Release cuts short the backoff of many rows of a destination that is up again. The visit stays due until none is left.
+// A row that has failed since the visit was asked for keeps its backoff: the outage or the pause was not its cause.
 func (s *Store) Release(ctx context.Context, v Visit) error {
 	const most = 20 * Batch // about a second's work, after which the other visits get their turn
 	defer s.noteDue(v.Destination)
-	ids, err := s.ids(ctx, s.bind(selectBackingOff, args{"destination": v.Destination, "limit": most, "aside": s.aside.resting("queue")}))
+	named := args{"destination": v.Destination, "due": v.due, "limit": most, "aside": s.aside.resting("queue")}
+	ids, err := s.ids(ctx, s.bind(selectBackingOff, named))
 	if err != nil {
 		return err
 	}

@@ -87,3 +87,19 @@ func TestReleaseCutsOnlyOurOwnBackoff(t *testing.T) {
 		require.Equal(t, 1, d.row(ours).Attempts)
 	})
 }
+
+func TestReleaseLeavesABackoffThatBeganAfterTheDestinationCameBack(t *testing.T) {
+	on(t, everyStore, func(t *testing.T, d *db) {
+		d.publish(hook("{}"))
+		d.setDown(here, true)
+		d.setDown(here, false)
+		d.sql.Exec(t, "UPDATE wp_webhook_destinations SET visit_at = visit_at - 1000") // The producer is a second late.
+		id := d.finish(d.hold(), backOff).Claim.ID
+		planned := d.row(id).NextAttemptAt
+
+		require.NoError(t, d.Release(d.ctx, must(d.Visits(d.ctx))(t)[0]))
+
+		require.Equal(t, planned, d.row(id).NextAttemptAt)
+		require.Empty(t, must(d.Visits(d.ctx))(t))
+	})
+}

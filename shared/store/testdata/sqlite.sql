@@ -540,7 +540,8 @@ ORDER BY started_ms, number
 SELECT id FROM `wp_webhook_queue` INDEXED BY `wp_webhook_by_due`
 WHERE status = 'pending' AND parked = 0 AND destination = :destination AND next_attempt_at > CURRENT_TIMESTAMP
 		AND COALESCE(next_attempt_at = planned_at OR next_attempt_at IS NULL AND planned_at = '1970-01-01', 0)
-		AND not_before BETWEEN 1 AND CAST(unixepoch('subsec') * 1000 AS INTEGER) AND id NOT IN (:aside) LIMIT :limit
+		AND not_before BETWEEN 1 AND CAST(unixepoch('subsec') * 1000 AS INTEGER) AND not_before <= :due
+	AND id NOT IN (:aside) LIMIT :limit
 
 -- selectBursts
 SELECT burst, MIN(CASE WHEN is_due THEN id END), MAX(id) FROM (

@@ -85,7 +85,7 @@ func (l *ledger) audit(table map[webhook][]row) report {
 			ids[arrivals[0].id] = w
 			r.countFeatures(w, e)
 			r.checkRequests(w, e.bodyOf(w), arrivals)
-			r.checkRow(w, rows[0], arrivals)
+			r.checkRow(w, rows[0], arrivals, l)
 			r.checkRepeats(w, rows[0], arrivals, l)
 			r.checkWait(w, e, arrivals[0], l.stalls)
 			if before, ok := lastSent[key]; ok && e.key != "" {
@@ -130,12 +130,13 @@ func (r *report) checkRequests(w webhook, payload string, arrivals []arrival) {
 }
 
 // checkRow holds the row's status, count and log against what the receiver really answered.
-func (r *report) checkRow(w webhook, row row, arrivals []arrival) {
+func (r *report) checkRow(w webhook, row row, arrivals []arrival, l *ledger) {
 	answered := func(attempt, status int) bool {
 		return slices.ContainsFunc(arrivals, func(a arrival) bool { return a.attempt == attempt && a.status == status })
 	}
-	// A fault may kill the script's process during the last attempt.
-	exhausted := row.reason == "attempts_exhausted" || row.reason == "script_failed" && w.goesTo(scriptedPath)
+	// A fault may hit the script during the last attempt, which then makes no request.
+	scriptHit := w.goesTo(scriptedPath) && anyBetween(arrivals[len(arrivals)-1].ended, time.Now(), slices.Concat(l.scriptsHit, l.stalls))
+	exhausted := row.reason == "attempts_exhausted" || row.reason == "script_failed" && scriptHit
 	switch f := fateOf(w); {
 	case row.status == "completed" && row.reason == "" && answered(row.attempts, http.StatusOK):
 		r.completed++

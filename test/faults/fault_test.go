@@ -44,6 +44,8 @@ const (
 	spentAttempts
 	// earlyRetries, by less than a second.
 	earlyRetries
+	// failedScripts, whose call it cuts short or holds up past the time limit.
+	failedScripts
 )
 
 // needFlow are the faults that strike only while webhooks flow, or are mended only then. None can come second,
@@ -79,7 +81,7 @@ func (w *world) suffer(lasting time.Duration, faults ...fault) time.Duration {
 		excused |= f.excuses
 	}
 	stopWatching := func() {}
-	if excused&^(spentAttempts|earlyRetries) == 0 {
+	if excused&^(spentAttempts|earlyRetries|failedScripts) == 0 {
 		stopWatching = w.watchBystanders()
 	}
 	w.hasten()
@@ -122,6 +124,9 @@ func (w *world) suffer(lasting time.Duration, faults ...fault) time.Duration {
 	}
 	if excused&earlyRetries != 0 {
 		w.ledger.excuseEarlyRetries(span{struck, mended.Add(margin)})
+	}
+	if excused&failedScripts != 0 {
+		w.ledger.excuseFailedScripts(span{struck, mended.Add(margin)})
 	}
 	if excused&refusals == 0 && w.ledger.refusedSince(struck) {
 		w.ledger.complain("refused: the API refused a call during the fault of %s", struck.Format(clock))

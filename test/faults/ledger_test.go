@@ -82,6 +82,8 @@ type ledger struct {
 	unwritable []span
 	// hurried are the times in which a retry may come early.
 	hurried []span
+	// scriptsHit are the times in which a good script may fail.
+	scriptsHit []span
 	// accepted counts webhooks: an event counts once for each subscriber. Those that may be merged do not count.
 	accepted int
 	// arrived counts those of them that have arrived.
@@ -147,6 +149,12 @@ func (l *ledger) excuseEarlyRetries(during span) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.hurried = append(l.hurried, during)
+}
+
+func (l *ledger) excuseFailedScripts(during span) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.scriptsHit = append(l.scriptsHit, during)
 }
 
 func (l *ledger) noteUnwritable(during span) {

@@ -19,8 +19,10 @@ var (
 	killServe       = fault{"SIGKILL of serve", producers, repeats | refusals, killProducer.strike}
 	restartConsumer = fault{"SIGTERM of a consumer", consumers, 0, func(w *world) func() { return w.terminate(w.oneOf(w.consumers)) }}
 	restartProducer = fault{"SIGTERM of a producer", producers, refusals, func(w *world) func() { return w.terminate(w.oneOf(w.producers)) }}
-	freezeConsumer  = fault{"SIGSTOP of a consumer", consumers, repeats | lateRequests, func(w *world) func() { return freeze(w.oneOf(w.consumers)) }}
-	freezeProducer  = fault{"SIGSTOP of a producer", producers, refusals, func(w *world) func() { return freeze(w.oneOf(w.producers)) }}
+	freezeConsumer  = fault{"SIGSTOP of a consumer", consumers, repeats | lateRequests | failedScripts, func(w *world) func() {
+		return freeze(w.oneOf(w.consumers))
+	}}
+	freezeProducer = fault{"SIGSTOP of a producer", producers, refusals, func(w *world) func() { return freeze(w.oneOf(w.producers)) }}
 )
 
 func (w *world) kill(nodes ...*node) (mend func()) {

@@ -12,7 +12,7 @@ import (
 
 var queues = []string{"deliver", "retry.300ms", "retry.1s", "retry.60m", "invalid"}
 
-// What a person can do in the management UI, done through the API that its buttons call.
+// What a person can do in the management UI.
 var (
 	purgeQueues = fault{"queues purged", broker, waits, func(w *world) func() {
 		for _, name := range queues {
@@ -23,10 +23,8 @@ var (
 	deleteDeliver = fault{"delivery queue deleted", broker, waits, deleteQueue("deliver")}
 	deleteRetry   = fault{"retry queue deleted", broker, 0, deleteQueue("retry.300ms")}
 	publishJunk   = fault{"junk published", broker, 0, func(w *world) func() {
-		for _, body := range junk {
-			w.Rabbit.Publish(w.t, w.Queue("deliver"), body)
-			w.Rabbit.Publish(w.t, w.Queue("retry.300ms"), body)
-		}
+		w.push("deliver", junk)
+		w.push("retry.300ms", junk)
 		return nothingToMend
 	}}
 	// The retries come back too early, and must then wait in the table. That counts in whole seconds, so a short delay is cut.
@@ -39,11 +37,7 @@ var (
 	// One more copy of each message comes at once, and another when it is stale.
 	doubleMessages = fault{"messages doubled", broker, 0, func(w *world) func() {
 		bodies := w.peek(5)
-		again := func() {
-			for _, body := range bodies {
-				w.Rabbit.Publish(w.t, w.Queue("deliver"), body)
-			}
-		}
+		again := func() { w.push("deliver", bodies) }
 		again()
 		return again
 	}}
@@ -66,6 +60,16 @@ func deleteQueue(name string) func(*world) func() {
 		return func() {
 			rig.Eventually(w.t, name+" is declared again", func() bool { return w.Rabbit.Depth(w.t, w.Queue(name)) >= 0 })
 		}
+	}
+}
+
+// push uses AMQP, and waits for no confirm. The management API waits for one without a time limit.
+func (w *world) push(queue string, bodies []string) {
+	w.t.Helper()
+	channel := w.Rabbit.Channel(w.t)
+	defer channel.Close()
+	for _, body := range bodies {
+		require.NoError(w.t, channel.Publish("", w.Queue(queue), false, false, amqp.Publishing{Body: []byte(body)}))
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 // These faults are on the engine's way to a receiver. They need startLoadWithTenants.
 var (
-	killScripts = fault{"SIGKILL of script processes", consumers, 0, func(w *world) func() {
+	killScripts = fault{"SIGKILL of script processes", consumers, failedScripts, func(w *world) func() {
 		var children []int
 		rig.Eventually(w.t, "a script has run", func() bool {
 			children = w.scriptProcesses()

@@ -105,6 +105,16 @@ func personalData(t *testing.T, s tenantSite) {
 			echo json_encode([$run('exporters')['data'], $run('erasers')['items_removed']]);
 		}`))
 	})
+	t.Run("a table that cannot be read does not pass for an empty one", func(t *testing.T) {
+		s.define(t, "HOOKQUEUE_URL", "http://"+rig.FreeAddr())
+		for _, table := range []string{"hookqueue_outbox", "hookqueue_sweeps"} {
+			require.Regexp(t, "database could not be read.*on the site were not erased. The database gave an error", s.php(t, `
+				$wpdb->suppress_errors();
+				add_filter('query', fn($sql) => str_replace('FROM wp_%s WHERE', 'FROM nowhere WHERE', $sql));
+				$run = fn($tool) => apply_filters("wp_privacy_personal_data_$tool", [])['hookqueue']['callback']('nobody@example.test');
+				echo json_encode([$run('exporters'), $run('erasers')]);`, table), table)
+		}
+	})
 	t.Run("with the engine down", func(t *testing.T) {
 		s.define(t, "HOOKQUEUE_URL", "http://"+rig.FreeAddr())
 		s.define(t, "RELAY_IS_BUSY", true)

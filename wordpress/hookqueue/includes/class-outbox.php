@@ -6,6 +6,7 @@ namespace Hookqueue;
 
 use Generator;
 use Hookqueue\Database\Bulk_Insert;
+use Hookqueue\Database\Lock;
 use Hookqueue\Database\Sql;
 use Hookqueue\Database\Table;
 
@@ -52,6 +53,7 @@ final class Outbox extends Table {
 		for ( $batch = $this->batch( 'TRUE' ); $batch; $batch = $this->batch( 'id > ' . array_key_last( $batch ) ) ) {
 			yield from array_filter( $batch );
 		}
+		Sql::check(); // A read that fails ends the loop too.
 	}
 
 	/**
@@ -152,6 +154,6 @@ final class Outbox extends Table {
 	}
 
 	private function lock_name(): string {
-		return "'hookqueue_" . md5( DB_NAME . '.' . $this->table ) . "'";
+		return Lock::name( $this->table );
 	}
 }

@@ -4,6 +4,7 @@ declare( strict_types = 1 );
 
 namespace Hookqueue\Events;
 
+use Hookqueue\Database\Lock;
 use Hookqueue\Database\Sql;
 
 /**
@@ -61,6 +62,6 @@ final class Overlap {
 	}
 
 	private function name( int $seat ): string {
-		return "'hookqueue_{$seat}_" . md5( DB_NAME . '.' . $GLOBALS['wpdb']->base_prefix ) . "'";
+		return Lock::name( $GLOBALS['wpdb']->base_prefix . "seat_$seat" );
 	}
 }

@@ -36,8 +36,8 @@ final class Exporter {
 		$person      = new Person( $email );
 		$this->items = array();
 		$done        = true;
-		foreach ( 1 === $page ? $this->site->of( $person ) : array() as $number => $found ) {
-			$this->add( "site-$number", $found['place'], array(), $found['payload'] );
+		if ( 1 === $page ) {
+			$this->read_site( $person );
 		}
 		try {
 			if ( Settings::is_set_up() ) {
@@ -45,12 +45,23 @@ final class Exporter {
 				$done = ( new Progress( 'export', $email ) )->advance( $page, $this->requests( $person ), $read );
 			}
 		} catch ( Failure $failure ) {
-			$this->add( 'incomplete', __( 'The webhook engine', 'hookqueue' ), array( __( 'This export is incomplete', 'hookqueue' ) => $this->cause( $failure ) ), null );
+			$this->add_gap( 'incomplete', __( 'The webhook engine', 'hookqueue' ), $this->cause( $failure ) );
 		}
 		return array(
 			'data' => array_values( $this->items ),
 			'done' => $done,
 		);
+	}
+
+	private function read_site( Person $person ): void {
+		try {
+			foreach ( $this->site->of( $person ) as $number => $found ) {
+				$this->add( "site-$number", $found['place'], array(), $found['payload'] );
+			}
+		} catch ( Failure $failure ) {
+			$cause = __( 'The site’s database could not be read just now, and may hold more data. Ask for a new export.', 'hookqueue' );
+			$this->add_gap( 'site-incomplete', __( 'The site’s database', 'hookqueue' ), $cause );
+		}
 	}
 
 	/**
@@ -106,6 +117,10 @@ final class Exporter {
 			'item_id'     => "hookqueue-$id",
 			'data'        => $data,
 		);
+	}
+
+	private function add_gap( string $id, string $place, string $cause ): void {
+		$this->add( $id, $place, array( __( 'This export is incomplete', 'hookqueue' ) => $cause ), null );
 	}
 
 	private function cause( Failure $failure ): string {

@@ -5,6 +5,7 @@ declare( strict_types = 1 );
 namespace Hookqueue\Privacy;
 
 use Generator;
+use Hookqueue\Database\Sql;
 use Hookqueue\Failure;
 use Hookqueue\Plugin;
 use Hookqueue\Site;
@@ -173,7 +174,7 @@ final class Site_Data {
 
 		$last = 0;
 		do {
-			$rows = $wpdb->get_results( $wpdb->prepare( "SELECT * FROM {$wpdb->base_prefix}$table WHERE id > %d ORDER BY id LIMIT %d", $last, self::ROWS_AT_ONCE ) );
+			$rows = Sql::rows( "SELECT * FROM {$wpdb->base_prefix}$table WHERE id > $last ORDER BY id LIMIT " . self::ROWS_AT_ONCE );
 			foreach ( $rows as $row ) {
 				$last = (int) $row->id;
 				yield $row;

@@ -167,7 +167,8 @@ var ownDetails = regexp.MustCompile(`\d+|victim|nobody`)
 // The routes come from the OpenAPI document, so one that is added later is walked too.
 func TestNoRouteShowsOrChangesAnythingOfAnotherTenant(t *testing.T) {
 	on(t, everyStore, func(t *testing.T, s *site) {
-		victims := s.start(t).newTenant(t, "victim", object{"name": mark}).furnish(t)
+		s.start(t, settings{"ALERT_WAIT": "1h"}) // The engine deletes the victim's incidents once it has sent their alert.
+		victims := s.newTenant(t, "victim", object{"name": mark}).furnish(t)
 		walker, url := s.newTenant(t, "walker"), rig.NewReceiver(t).URL
 		link := rig.Decode[endpoint](t, walker.Call(t, http.StatusCreated, "POST /v1/tenants/walker/portal", object{"manage": true}))
 		visitor := rig.Client{URL: s.URL, Token: link.URL[strings.Index(link.URL, "#")+1:]}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	amqp "github.com/rabbitmq/amqp091-go"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookqueue/hookqueue/test/rig"
@@ -54,6 +55,9 @@ func TestLongRound(t *testing.T) {
 		for _, faults := range blows {
 			recoveries = append(recoveries, w.suffer(w.aWhile(), faults...))
 			struck += len(faults)
+			if slices.ContainsFunc(faults, func(f fault) bool { return f.part == broker }) {
+				w.replaceDamagedBroker()
+			}
 		}
 		for !testing.Short() && w.ledger.acceptedSoFar() < struck**roundWebhooks {
 			w.hasten()
@@ -87,6 +91,33 @@ func (w *world) dealRound(tablesDisk disk) []fault {
 		return w.deal(len(quick)+len(slow), slices.Concat(quick, slow))
 	}
 	return w.deal(*roundFaults, slices.Concat(slices.Repeat(quick, quickForEachSlow), slow))
+}
+
+// replaceDamagedBroker wipes a RabbitMQ that a fault has left with a queue that never answers, as 4.2 sometimes is after a SIGKILL.
+// The engine's retries then wait in the table, but the later faults could not purge that queue.
+func (w *world) replaceDamagedBroker() {
+	w.t.Helper()
+	for _, queue := range []string{"deliver", "retry.300ms"} {
+		if !w.confirmsJunk(queue) {
+			w.t.Logf("DAMAGED: RabbitMQ's queue %s does not answer", queue)
+			w.suffer(0, wipeBroker)
+			return
+		}
+	}
+}
+
+func (w *world) confirmsJunk(queue string) bool {
+	w.t.Helper()
+	channel := w.Rabbit.Channel(w.t)
+	require.NoError(w.t, channel.Confirm(false))
+	confirm, err := channel.PublishWithDeferredConfirm("", w.Queue(queue), false, false, amqp.Publishing{Body: []byte("junk")})
+	require.NoError(w.t, err)
+	select {
+	case <-confirm.Done():
+		return true
+	case <-time.After(20 * time.Second):
+		return false
+	}
 }
 
 // auditMidway pauses the load until the table is at rest.

@@ -63,11 +63,10 @@ func deleteQueue(name string) func(*world) func() {
 	}
 }
 
-// push uses AMQP, and waits for no confirm. The management API waits for one without a time limit.
+// push waits for nothing. The management API, or closing the channel, would wait for ever for a queue that does not answer.
 func (w *world) push(queue string, bodies []string) {
 	w.t.Helper()
 	channel := w.Rabbit.Channel(w.t)
-	defer channel.Close()
 	for _, body := range bodies {
 		require.NoError(w.t, channel.Publish("", w.Queue(queue), false, false, amqp.Publishing{Body: []byte(body)}))
 	}
